@@ -1,0 +1,1 @@
+"""The mathematics, explorers and exercises behind the course on evaluating predictors."""
