@@ -1,0 +1,85 @@
+"""Distributions whose means, variances and tails are known exactly."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from companion import _checks
+from companion._checks import Floats, Seed
+
+__all__ = ["SALARIES", "SOCCER", "Discrete", "gaussian_density", "gaussian_tail"]
+
+_ROUNDING = 1e-12  # a value that misses a threshold by this relative amount is on it
+
+
+class Discrete:
+    """A random variable Z that takes each of a few values with a given probability.
+
+    >>> die = Discrete([1, 2, 3, 4, 5, 6], [1 / 6] * 6)
+    >>> print(f"{die.mean:.1f} {die.variance:.3f} {die.at_least(5):.3f}")
+    3.5 2.917 0.333
+    """
+
+    def __init__(self, values: ArrayLike, probabilities: ArrayLike) -> None:
+        _checks.paired(values=values, probabilities=probabilities)
+        self.values = _checks.vector(values, "values").copy()
+        p = _checks.non_negative(_checks.vector(probabilities, "probabilities"), "probabilities")
+        if not math.isclose(p.sum(), 1, abs_tol=1e-6):
+            raise ValueError(
+                f"probabilities must sum to 1, but sum to {p.sum():g}. Divide them by their sum."
+            )
+        self.probabilities = p / p.sum()
+
+    @property
+    def mean(self) -> float:
+        """E Z."""
+        return float(self.probabilities @ self.values)
+
+    @property
+    def variance(self) -> float:
+        """E (Z - E Z)²."""
+        return float(self.probabilities @ (self.values - self.mean) ** 2)
+
+    def at_least(self, a: ArrayLike) -> Floats:
+        """P[Z >= a], the tail that Markov's inequality bounds."""
+        return self._mass_reaching(self.values, a)
+
+    def tail(self, a: ArrayLike) -> Floats:
+        """P[|Z - E Z| >= a], the tail that Chebyshev's inequality bounds."""
+        return self._mass_reaching(np.abs(self.values - self.mean), a)
+
+    def sample(self, size: int, *, seed: Seed = 0) -> Floats:
+        """Draw `size` independent copies of Z."""
+        size = _checks.count(size, "size", high=_checks.MAX_ROWS)
+        return _checks.generator(seed).choice(self.values, size, p=self.probabilities)
+
+    def _mass_reaching(self, heights: Floats, a: ArrayLike) -> Floats:
+        a = _checks.numbers(a, "a")[..., np.newaxis]
+        return (heights >= a - _ROUNDING * np.abs(a)) @ self.probabilities
+
+
+SOCCER = Discrete([-1, 0, 1], [0.1, 0.8, 0.1])  # loss, draw, win
+SALARIES = Discrete([1, 100_000], [0.99, 0.01])
+
+
+def gaussian_density(z: ArrayLike, *, mean: float = 0, sigma: float = 1) -> Floats:
+    """The density at z of a Gaussian with this mean and standard deviation.
+
+    >>> print(f"{gaussian_density(0):.3f}")
+    0.399
+    """
+    spread = _checks.positive(sigma, "sigma")
+    u = (_checks.numbers(z, "z", finite=False) - _checks.number(mean, "mean")) / spread
+    return np.exp(-(u**2) / 2) / (spread * np.sqrt(2 * np.pi))
+
+
+def gaussian_tail(a: ArrayLike, *, sigma: ArrayLike = 1) -> Floats:
+    """P[|Z - E Z| >= a] for a Gaussian Z with this standard deviation.
+
+    >>> print(f"{gaussian_tail(2):.4f}")
+    0.0455
+    """
+    from scipy.special import erfc
+
+    return erfc(_checks.non_negative(a, "a") / (_checks.positive(sigma, "sigma") * np.sqrt(2)))
