@@ -1,0 +1,24 @@
+"""A cell that is run again closes the views that it showed before."""
+
+import gc
+import sys
+from collections.abc import Callable
+
+_shown: dict[str, tuple[str, list[Callable[[], None]]]] = {}  # cell -> (its last run, its views)
+
+
+def close_on_rerun(close: Callable[[], None]) -> None:
+    """Call `close` when the running cell next opens a view. Outside a kernel, do nothing."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    request = shell.kernel.get_parent() if hasattr(shell, "kernel") else {}  # type: ignore[union-attr]
+    cell = request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code")
+    if not cell:
+        return
+    run = request["header"]["msg_id"]
+    last_run, closers = _shown.get(cell, (run, []))
+    if last_run != run:
+        for close_earlier in closers:
+            close_earlier()
+        closers = []
+        gc.collect()  # a figure is full of reference cycles, and holds megabytes of pixels
+    _shown[cell] = (run, [*closers, close])

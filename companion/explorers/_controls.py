@@ -1,0 +1,171 @@
+"""What an explorer declares: each kind of control, and the widget that stands for it."""
+
+import inspect
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import Any
+
+import ipywidgets
+import numpy as np
+
+from companion import _checks
+
+State = dict[str, Any]
+
+
+def call(function: Callable[..., Any], state: Mapping[str, Any]) -> Any:
+    """Call a function with those values of the state that it names as parameters."""
+    names = inspect.signature(function).parameters
+    return function(**{name: state[name] for name in names if name in state})
+
+
+@dataclass
+class Control:
+    """A value that the reader can change.
+
+    `active`, like every rule here, is a function that names the other controls it depends on.
+    The control is greyed out while it returns False.
+    """
+
+    _: KW_ONLY
+    label: str
+    active: Callable[..., bool] | None = None
+
+    def initial(self) -> Any:
+        """The value on opening."""
+        raise NotImplementedError
+
+    def widget(self) -> Any:
+        """A new widget for this control."""
+        raise NotImplementedError
+
+    def accept(self, name: str, value: Any, state: State) -> Any:
+        """The value as the control holds it, or a ValueError if it cannot."""
+        raise NotImplementedError
+
+    def settle(self, value: Any, state: State) -> Any:
+        """The nearest value that the controls declared before this one allow."""
+        return value
+
+    def read(self, widget: Any) -> Any:
+        """The value that the reader has just chosen. A ValueError here is shown to them."""
+        return widget.value
+
+    def show(self, widget: Any, value: Any, state: State) -> None:
+        """Make the widget agree with the state."""
+        widget.value = value
+
+
+@dataclass
+class Slider(Control):
+    """A number from `low` to `high`, whole if they and `step` are. `at_most` can lower `high`."""
+
+    low: float
+    high: float
+    default: float
+    _: KW_ONLY
+    step: float = 1
+    at_most: Callable[..., float] | None = None
+
+    @cached_property
+    def whole(self) -> bool:
+        return all(isinstance(value, int) for value in (self.low, self.high, self.step))
+
+    def initial(self) -> float:
+        return self.default if self.whole else float(self.default)
+
+    def widget(self) -> Any:
+        if self.whole:
+            return ipywidgets.IntSlider(self.default, self.low, self.high, self.step)
+        decimals = len(f"{self.step:f}".rstrip("0").partition(".")[2])
+        limits = {"min": self.low, "max": self.high, "step": self.step}
+        return ipywidgets.FloatSlider(self.default, **limits, readout_format=f".{decimals}f")
+
+    def accept(self, name: str, value: Any, state: State) -> float:
+        result = _checks.count(value, name, low=-(2**63)) if self.whole else None
+        number = _checks.number(value, name) if result is None else result
+        high = self._high(state)
+        if not self.low <= number <= high:
+            raise ValueError(f"{name} must be from {self.low:g} to {high:g}, but got {number:g}.")
+        return number
+
+    def settle(self, value: float, state: State) -> float:
+        # Rounding removes the 0.30000000000000004 that a browser's steps can produce.
+        value = round(min(value, self._high(state)), 10)
+        return int(value) if self.whole else value + 0.0
+
+    def show(self, widget: Any, value: float, state: State) -> None:
+        widget.max = self._high(state)
+        if not math.isclose(widget.value, value, abs_tol=1e-10):
+            widget.value = value
+
+    def _high(self, state: State) -> float:
+        if self.at_most is None:
+            return self.high
+        return max(self.low, min(self.high, call(self.at_most, state)))
+
+
+@dataclass
+class Choice(Control):
+    """One of a few options, from a menu. The first is the default unless another is given."""
+
+    options: Sequence[Any]
+    default: Any = None
+
+    def initial(self) -> Any:
+        return self.options[0] if self.default is None else self.default
+
+    def widget(self) -> Any:
+        return ipywidgets.Dropdown(options=list(self.options), value=self.initial())
+
+    def accept(self, name: str, value: Any, state: State) -> Any:
+        return _checks.one_of(value, name, self.options)
+
+
+@dataclass
+class Steps(Choice):
+    """A slider over listed numbers, such as 10, 20, 50, 100, for a range of several decades."""
+
+    _: KW_ONLY
+    format: str = ",g"
+
+    def widget(self) -> Any:
+        options = [(format(option, self.format), option) for option in self.options]
+        return ipywidgets.SelectionSlider(options=options, value=self.initial())
+
+
+@dataclass
+class Toggle(Control):
+    """Yes or no."""
+
+    default: bool = False
+
+    def initial(self) -> bool:
+        return self.default
+
+    def widget(self) -> Any:
+        return ipywidgets.Checkbox(self.default, indent=False)
+
+    def accept(self, name: str, value: Any, state: State) -> bool:
+        return _checks.one_of(value, name, (False, True))
+
+
+def rebalance(sliders: Mapping[str, Any], state: State, fixed: Mapping[str, Any]) -> State:
+    """Scale the shares that are not `fixed`, in whole steps, so that all of them sum to 1."""
+    free = [name for name in sliders if name not in fixed]
+    left = 1 - sum(state[name] for name in sliders if name in fixed)
+    lows = np.array([sliders[name].low for name in free])
+    spare = left - lows.sum()
+    if spare < -1e-9 or (not free and spare > 1e-9):
+        raise ValueError(f"{', '.join(sliders)} must sum to 1. Change one, or leave one out.")
+    if not free:
+        return {}
+    weights = np.maximum([state[name] for name in free] - lows, 0)
+    weights = weights if weights.sum() > 1e-9 else np.ones(len(free))
+    step = sliders[free[0]].step
+    ends = np.minimum(np.round(np.cumsum(weights) / weights.sum() * spare / step) * step, spare)
+    ends[-1] = spare
+    shares = lows + np.diff(np.maximum(ends, 0), prepend=0)
+    return {name: round(float(share), 10) for name, share in zip(free, shares, strict=True)}
