@@ -1,0 +1,1 @@
+"""What the `companion` command does with the notebooks: open, present, export, refresh."""

@@ -1,0 +1,95 @@
+"""The `companion` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from companion._course import notebooks
+
+__all__ = ["main"]
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the `companion` command.
+
+    Parameters
+    ----------
+    arguments : sequence of str, optional
+        The words after `companion`; by default, those of the command line.
+
+    Returns
+    -------
+    int
+        The exit status.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "thesis.txt").write_text("mine")
+    ...     main(["export", folder])  # refused: the folder holds someone's work
+    1
+    """
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    # From the first option on, the words are JupyterLab's: in `--port 9000`, 9000 is not DIR.
+    lab_options: list[str] = []
+    if words[:1] == ["lab"] and not {"-h", "--help"} & set(words):
+        first = next((i for i, word in enumerate(words) if word.startswith("-")), len(words))
+        words, lab_options = words[:first], words[first:]
+    try:
+        return _run(_parser().parse_args(words), lab_options)
+    except (ValueError, OSError) as error:
+        print(f"companion: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _run(given: argparse.Namespace, lab_options: list[str]) -> int:
+    # Each command imports its own libraries, which take seconds to load.
+    if given.command == "lab":
+        from companion._course.lab import lab
+
+        return lab(given.directory, lab_options)
+    if given.command == "present":
+        from companion._course.present import present
+
+        return present(given.what, port=given.port, browser=given.browser)
+    if given.command == "export":
+        from companion._course.export import export
+
+        return export(given.directory, answers=given.answers)
+    from companion._course.outputs import refresh
+
+    return refresh(given.notebooks or notebooks.course(notebooks.working_folder()))
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="companion", description="An interactive course on evaluating predictors."
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    lab = commands.add_parser(
+        "lab", help="open the course in JupyterLab", usage="%(prog)s [DIR] [JupyterLab options]"
+    )
+    where = f"where to keep your copy (default: ./{notebooks.COPY}; in a clone, its notebooks)"
+    lab.add_argument("directory", metavar="DIR", nargs="?", type=Path, help=where)
+
+    present = commands.add_parser("present", help="show a notebook or a lecture as live slides")
+    what = "a notebook (number, name or path) or a whole lecture"
+    present.add_argument("what", metavar="WHAT", help=what)
+    present.add_argument("--port", metavar="N", type=int, help="the port to listen on")
+    present.add_argument(
+        "--no-browser", dest="browser", action="store_false", help="only print the address"
+    )
+
+    export = commands.add_parser("export", help="write a site that needs no kernel and no network")
+    where = "a new or empty folder, or that of an earlier export"
+    export.add_argument("directory", metavar="DIR", type=Path, help=where)
+    export.add_argument("--answers", action="store_true", help="include the worked solutions")
+
+    refresh = commands.add_parser("refresh", help="run notebooks and store their outputs")
+    refresh.add_argument("notebooks", metavar="NOTEBOOK", nargs="*", type=Path, help="default: all")
+    return parser

@@ -1,0 +1,69 @@
+"""Set up a private environment in .venv, once, and open the course.
+
+python start.py              open the course in JupyterLab
+python start.py test         run the tests; further arguments go to pytest
+python start.py present 3    any other arguments go to the `companion` command
+"""
+
+import hashlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+STAMP = VENV / "course-stamp"  # empty until the first set-up has finished
+
+
+def set_up() -> None:
+    """Install the course, unless that was done in this place for this pyproject.toml."""
+    wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    found = STAMP.read_text() if STAMP.exists() else None  # None: a .venv here is not ours to empty
+    if found == wanted and PYTHON.exists():
+        return
+    print("Setting up the course in", VENV, "(this needs the network, once).", flush=True)
+    if not VENV.exists() or found == "" or (found and not PYTHON.exists()):
+        VENV.mkdir(exist_ok=True)
+        STAMP.write_text("")
+        for leftover in VENV.iterdir():
+            if leftover.is_symlink() or leftover.name == "pyvenv.cfg":
+                leftover.unlink()
+            elif leftover.is_dir():
+                shutil.rmtree(leftover)
+    if not PYTHON.exists() and subprocess.call([sys.executable, "-m", "venv", str(VENV)]):
+        sys.exit("Could not make the environment. Debian and Ubuntu need the package python3-venv.")
+    install = ["-m", "pip", "install", "--disable-pip-version-check", "--editable", ".[test]"]
+    if subprocess.call([str(PYTHON), *install], cwd=ROOT):
+        sys.exit("The installation failed. Check the network, then run this command again.")
+    STAMP.write_text(wanted)
+
+
+def main(arguments: list) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        version = sys.version.split()[0]
+        sys.exit(f"The course needs Python 3.11 or newer, but this is {version}. See python.org.")
+    try:
+        set_up()
+    except KeyboardInterrupt:
+        sys.exit("\nThe set-up was interrupted. Run this command again to start it afresh.")
+    if arguments[:1] == ["test"]:
+        os.chdir(ROOT)
+        module = ["pytest", *arguments[1:]]
+    elif not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+        module = ["companion", "lab", *arguments]
+    else:
+        module = ["companion", *arguments]
+    command = [str(PYTHON), "-P", "-m", *module]
+    os.environ["PATH"] = str(PYTHON.parent) + os.pathsep + os.environ.get("PATH", "")
+    if os.name != "nt":
+        os.execv(PYTHON, command)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the program that we wait for
+    return subprocess.call(command)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

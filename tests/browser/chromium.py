@@ -1,0 +1,62 @@
+"""A Chromium from PATH that can reach nothing but this computer."""
+
+import shutil
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+PATIENCE = 120_000  # ms; tests wait on conditions, so only a failure takes this long
+WCAG_2_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+
+
+def executable():
+    return next(filter(None, map(shutil.which, NAMES)), None)
+
+
+@contextmanager
+def launch():
+    # No name resolves, and no address, except loopback. Unlike routing each request through
+    # Playwright, this also stops web sockets, and leaves the browser its cache and its speed.
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=executable(), args=[offline, "--no-proxy-server"]
+        )
+        yield browser
+        browser.close()
+
+
+def is_local(address):
+    parts = urlsplit(address)
+    no_host = parts.scheme in ("file", "data", "blob", "about") and not parts.netloc
+    return no_host or parts.hostname in ("localhost", "127.0.0.1")
+
+
+def new_page(browser, outside, *, width=1280, height=720, **options):
+    """A page in a context of its own. Each non-local address it asks for is added to `outside`."""
+
+    def record(request):
+        if not is_local(request.url):
+            outside.append(request.url)
+
+    context = browser.new_context(viewport={"width": width, "height": height}, **options)
+    context.set_default_timeout(PATIENCE)
+    context.on("request", record)
+    page = context.new_page()
+    page.on("websocket", record)
+    return page
+
+
+def violations(page, selector=None):
+    """What axe finds against WCAG 2 AA, in the page or in a part of it."""
+    options = {"runOnly": WCAG_2_AA, "resultTypes": ["violations"]}
+    found = Axe().run(page, context=selector, options=options).response["violations"]
+    return [
+        f"{rule['id']}: {node['html'][:200]} {node['failureSummary']}"
+        for rule in found
+        for node in rule["nodes"]
+    ]
