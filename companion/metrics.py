@@ -1,0 +1,222 @@
+"""How well do scores put the positives above the negatives?
+
+`rank` sorts the examples once, and counts the true and false positives at each distinct score.
+Every curve and every summary is then a line or two of arithmetic on those counts.
+"""
+
+import math
+import warnings
+from functools import cached_property
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from companion import _checks, _scores
+from companion._checks import Floats, Ints
+
+__all__ = ["Counts", "Ranking", "rank"]
+
+_SMALL_CLASS = 30
+
+
+class Counts(NamedTuple):
+    """True positives, false positives, false negatives and true negatives, and their rates.
+
+    A rate whose denominator is 0 is NaN.
+
+    Examples
+    --------
+    >>> counts = Counts(tp=3, fp=1, fn=3, tn=13)
+    >>> counts.precision, counts.recall, counts.f_score
+    (0.75, 0.5, 0.6)
+    """
+
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+
+    @property
+    def precision(self) -> float:
+        """The share of the examples called positive that are positive."""
+        return _rate(self.tp, self.tp + self.fp)
+
+    @property
+    def recall(self) -> float:
+        """The share of the positives that are called positive: the true positive rate."""
+        return _rate(self.tp, self.tp + self.fn)
+
+    @property
+    def fpr(self) -> float:
+        """The share of the negatives that are called positive: the false positive rate."""
+        return _rate(self.fp, self.fp + self.tn)
+
+    @property
+    def f_score(self) -> float:
+        """The harmonic mean of precision and recall. At recall 0 it is 0, for any precision."""
+        return _rate(2 * self.tp, 2 * self.tp + self.fp + self.fn)
+
+    @property
+    def accuracy(self) -> float:
+        """The share of all examples that are classified correctly."""
+        return _rate(self.tp + self.tn, sum(self))
+
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean of the accuracy on the positives and the accuracy on the negatives."""
+        return (self.recall + 1 - self.fpr) / 2
+
+
+class RocCurve(NamedTuple):
+    fpr: Floats
+    tpr: Floats
+    thresholds: NDArray[Any]
+
+
+class PrCurve(NamedTuple):
+    precision: Floats
+    recall: Floats
+    thresholds: NDArray[Any]
+
+
+class Ranking:
+    """Labelled examples in the order of their scores. `rank` makes one.
+
+    Attributes
+    ----------
+    positives, negatives : int
+        The sizes of the two classes.
+    """
+
+    def __init__(self, levels: NDArray[Any], tp: Ints, fp: Ints) -> None:
+        # tp[k] and fp[k] count the examples at the k highest distinct scores, from k = 0.
+        self._levels, self._tp, self._fp = levels, tp, fp
+        self.positives, self.negatives = int(tp[-1]), int(fp[-1])
+
+    def roc_curve(self) -> RocCurve:
+        """Give (fpr, tpr, thresholds): first (0, 0), then one point for each distinct score.
+
+        The thresholds fall. The first is infinity, or NaN if a score is infinite too, since no
+        threshold then rejects every example.
+        """
+        levels = _scores.widened(self._levels)
+        above_all = math.inf if levels[0] < math.inf else math.nan
+        thresholds = np.concatenate([[above_all], levels])
+        return RocCurve(self._fp / self.negatives, self._tp / self.positives, thresholds)
+
+    def pr_curve(self) -> PrCurve:
+        """Give (precision, recall, thresholds): one point for each distinct score, highest first.
+
+        There is no point for returning nothing, where precision is undefined. Draw the curve in
+        steps, with ``plt.step(recall, precision, where="pre")``, never with slanted lines.
+        """
+        tp, fp = self._tp[1:], self._fp[1:]
+        return PrCurve(tp / (tp + fp), tp / self.positives, _scores.widened(self._levels).copy())
+
+    @cached_property
+    def auc(self) -> float:
+        """The area under the ROC curve: the share of pairs in the right order, ties as half."""
+        tp, fp = self._tp, self._fp
+        twice_the_area = np.diff(fp) @ (tp[:-1] + tp[1:])  # trapezoids, in whole numbers
+        return int(twice_the_area) / (2 * self.positives * self.negatives)
+
+    @cached_property
+    def average_precision(self) -> float:
+        """The mean, over the positives, of the precision with the threshold at their score."""
+        tp, fp = self._tp[1:], self._fp[1:]
+        return float(np.diff(self._tp) @ (tp / (tp + fp))) / self.positives
+
+    def at(self, threshold: float) -> Counts:
+        """Count the outcomes when every score >= threshold is called positive."""
+        _checks.number(threshold, "threshold", finite=False)
+        k = _scores.reaching(self._levels, threshold)
+        tp, fp = int(self._tp[k]), int(self._fp[k])
+        return Counts(tp, fp, self.positives - tp, self.negatives - fp)
+
+    def auc_interval(self, delta: float = 0.05) -> tuple[float, float]:
+        """Give DeLong's interval (low, high), which misses the true AUC in about `delta` of cases.
+
+        It is a normal approximation, and warns where it tends to be too narrow: with under 30
+        examples in a class, and with hardly any pairs in the wrong order. Where DeLong's variance
+        is 0 or undefined (no overlap, all scores tied, a class of one), the interval is instead a
+        cautious one that holds for every distribution.
+        """
+        delta = _checks.share(delta, "delta")
+        auc, k = self.auc, min(self.positives, self.negatives)
+        if k < _SMALL_CLASS:
+            warnings.warn(
+                f"The smaller class has only {k} example{'s' * (k > 1)}, so the interval for the "
+                f"AUC is rough and may be too narrow. Collect at least {_SMALL_CLASS} of each.",
+                stacklevel=2,
+            )
+        if k == 1 or auc in (0, 1) or len(self._levels) == 1:
+            # Pairs that share no example are independent, and there are k of them. An outcome of
+            # probability below `least` would fill all k less than delta / 2 of the time.
+            least = (delta / 2) ** (1 / k)
+            return auc * least, 1 - (1 - auc) * least
+        if k >= _SMALL_CLASS and k * min(auc, 1 - auc) < 2:
+            warnings.warn(
+                "The classes hardly overlap, so the interval for the AUC rests on a few examples "
+                "and may be too narrow. Collect more of the smaller class.",
+                stacklevel=2,
+            )
+        reach = -NormalDist().inv_cdf(delta / 2) * math.sqrt(self._delong_variance())
+        return max(auc - reach, 0.0), min(auc + reach, 1.0)
+
+    def _delong_variance(self) -> float:
+        """The AUC is a mean over the positives, and also over the negatives: add both variances."""
+        tp, fp, p, n = self._tp, self._fp, self.positives, self.negatives
+        negatives_below = 1 - (fp[:-1] + fp[1:]) / (2 * n)
+        positives_above = (tp[:-1] + tp[1:]) / (2 * p)
+        return float(
+            np.diff(tp) @ (negatives_below - self.auc) ** 2 / (p * (p - 1))
+            + np.diff(fp) @ (positives_above - self.auc) ** 2 / (n * (n - 1))
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"Ranking(positives={self.positives}, negatives={self.negatives}, "
+            f"auc={self.auc:.3f}, average_precision={self.average_precision:.3f})"
+        )
+
+
+def rank(y_true: ArrayLike, y_score: ArrayLike, pos_label: Any = None) -> Ranking:
+    """Sort labelled examples by score, ready for curves, summaries and thresholds.
+
+    Parameters
+    ----------
+    y_true : array-like
+        The true labels, of exactly two classes.
+    y_score : array-like
+        One score for each example, higher for the positive class. Only their order matters.
+        Equal scores are a tie, whatever the order of the rows.
+    pos_label : optional
+        The positive class. Needed unless the labels are ±1, 0/1 or booleans.
+
+    Returns
+    -------
+    Ranking
+
+    Examples
+    --------
+    >>> ranking = rank([1, -1, 1, -1], [3, 2, 2, 1])
+    >>> ranking.auc
+    0.875
+    >>> ranking.at(2)
+    Counts(tp=2, fp=1, fn=0, tn=1)
+    >>> rank(["ill", "well"], [9, 1], pos_label="ill").average_precision
+    1.0
+    """
+    positive, scores = _scores.labelled(y_true, y_score, pos_label)
+    order = np.argsort(scores)[::-1]
+    scores = scores[order]
+    # The list can be cut at its two ends and between different scores, never inside a tie.
+    returned = np.flatnonzero(np.concatenate([[True], scores[1:] != scores[:-1], [True]]))
+    tp = np.concatenate([[0], np.cumsum(positive[order])])[returned]
+    return Ranking(scores[returned[:-1]], tp, returned - tp)
+
+
+def _rate(part: int, whole: int) -> float:
+    return part / whole if whole else math.nan
