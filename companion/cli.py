@@ -32,11 +32,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     1
     """
     words = list(sys.argv[1:] if arguments is None else arguments)
-    # From the first option on, the words are JupyterLab's: in `--port 9000`, 9000 is not DIR.
     lab_options: list[str] = []
     if words[:1] == ["lab"] and not {"-h", "--help"} & set(words):
-        first = next((i for i, word in enumerate(words) if word.startswith("-")), len(words))
-        words, lab_options = words[:first], words[first:]
+        from companion._course.lab import split_options
+
+        words, lab_options = split_options(words)
     try:
         return _run(_parser().parse_args(words), lab_options)
     except (ValueError, OSError) as error:

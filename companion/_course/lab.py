@@ -2,10 +2,12 @@
 
 import os
 import shutil
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+
+from jupyter_server.serverapp import flags as server_flags
+from jupyterlab.labapp import LabApp
 
 from companion._course import notebooks
 
@@ -20,19 +22,31 @@ def lab(directory: Path | None, options: Sequence[str]) -> int:
             directory = Path(notebooks.COPY)
     directory = directory.expanduser().resolve()
     added = copy_missing(directory)
-    print(f"Your notebooks are in {directory}" + (f" ({added} files added)." if added else "."))
-    sys.stdout.flush()
+    print(f"Your notebooks are in {directory} ({added} files added, none changed).", flush=True)
 
     others = os.environ.get("JUPYTER_CONFIG_PATH")
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, [others, str(SETTINGS)]))
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # the kernel "python3" is the one with the course
-    os.chdir(directory)
-
-    from jupyterlab.labapp import LabApp
-
-    opening = f"--LabApp.default_url=/lab/tree/{notebooks.FIRST}"
-    LabApp.launch_instance([f"--ServerApp.root_dir={directory}", opening, *options])
+    ours = [
+        f"--ServerApp.root_dir={directory}",
+        f"--LabApp.default_url=/lab/tree/{notebooks.FIRST}",
+        "--allow-root",  # in a container or a new WSL, root is the only user
+    ]
+    LabApp.launch_instance([*ours, *(option for option in options if option not in ours)])
     return 0
+
+
+def split_options(words: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Our words and JupyterLab's: in `--port 9000 --no-browser mine`, only `mine` is ours."""
+    flags = {*LabApp().flags, *server_flags}
+    ours: list[str] = []
+    options: list[str] = []
+    is_value = False
+    for word in words:
+        is_option = word.startswith("-")
+        (options if is_option or is_value else ours).append(word)
+        is_value = is_option and "=" not in word and word.lstrip("-") not in flags
+    return ours, options
 
 
 def copy_missing(directory: Path) -> int:
@@ -42,6 +56,7 @@ def copy_missing(directory: Path) -> int:
     source, added = notebooks.folder(), 0
     if directory != source and directory.is_relative_to(source):
         raise ValueError(f"{directory} is inside the course's own notebooks. Name another folder.")
+    directory.mkdir(parents=True, exist_ok=True)
     for file in sorted(source.rglob("*")):
         name = file.relative_to(source)
         hidden = any(part.startswith((".", "__")) for part in name.parts)

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.browser import chromium
+from tests.browser import chromium, jupyterlab
 
 
 @pytest.fixture(scope="package")
@@ -42,3 +42,16 @@ def new_page(browser, outside):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture(scope="package")
+def lab_server(browser, tmp_path_factory):
+    with jupyterlab.serve(tmp_path_factory.mktemp("lab")) as server:
+        yield server
+
+
+@pytest.fixture
+def lab(lab_server):
+    """`companion lab` on a copy of the course: `lab.open(page, name).run_all()`."""
+    yield lab_server
+    lab_server.close_kernels()
