@@ -1,0 +1,226 @@
+"""Three remedies for a rare class, and a linear classifier to try them on.
+
+`subsample` thins out the larger class, `class_weights` makes both classes count equally, and
+`top` returns the few examples of highest score.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from companion import _checks, _labels, _scores
+from companion._checks import Bools, Floats, Ints, Seed
+
+__all__ = ["LinearClassifier", "class_weights", "fit", "subsample", "top"]
+
+_MAX_FEATURES = 1_000
+
+
+def subsample(y: ArrayLike, *, ratio: float = 1, seed: Seed = 0) -> Ints:
+    """Keep all of the smaller class, and a random part of the larger one.
+
+    Parameters
+    ----------
+    y : array-like
+        The labels of the training set, of two classes. Never subsample a test set.
+    ratio : float
+        How many rows of the larger class to keep for each row of the smaller, at least 1.
+        If there are not that many, all are kept.
+    seed : int or Generator
+        Decides which rows. With the same int, a higher ratio only adds rows.
+
+    Returns
+    -------
+    array of int
+        The positions of the rows to keep, ascending.
+
+    Examples
+    --------
+    >>> y = np.repeat([1, -1], [10, 990])
+    >>> len(subsample(y, ratio=5))
+    60
+    """
+    keep = _in_first_class(y)
+    if _checks.number(ratio, "ratio") < 1:
+        raise ValueError(f"ratio must be at least 1 (write 5:1 as 5), but got {ratio}.")
+    if keep.mean() > 0.5:
+        keep = ~keep
+    larger = _checks.generator(seed).permutation(np.flatnonzero(~keep))
+    keep[larger[: round(min(float(ratio) * int(keep.sum()), len(larger)))]] = True
+    return np.flatnonzero(keep)
+
+
+def class_weights(y: ArrayLike) -> Floats:
+    """Weigh each example by 1 / the size of its class, so that each class sums to 1.
+
+    Parameters
+    ----------
+    y : array-like
+        The labels, of two classes.
+
+    Returns
+    -------
+    array of float
+        One weight for each row, for `fit`.
+
+    Examples
+    --------
+    >>> print(class_weights([1, -1, -1, -1, -1]))
+    [1.   0.25 0.25 0.25 0.25]
+    """
+    first = _in_first_class(y)
+    return np.where(first, 1 / first.sum(), 1 / (~first).sum())
+
+
+def top(y_score: ArrayLike, k: int, *, seed: Seed = 0) -> Ints:
+    """Find the k examples of highest score.
+
+    Parameters
+    ----------
+    y_score : array-like
+        One score for each example.
+    k : int
+        How many to return.
+    seed : int or Generator
+        Breaks ties at random, since the order of the rows may give the labels away.
+
+    Returns
+    -------
+    array of int
+        Their positions, the highest score first.
+
+    Examples
+    --------
+    >>> print(top([0.1, 0.9, 0.4, 0.7], 2))
+    [1 3]
+    """
+    scores = _scores.read(y_score, "y_score")
+    k = _checks.count(k, "k", high=len(scores))
+    shuffled = _checks.generator(seed).permutation(len(scores))
+    return shuffled[np.argsort(scores[shuffled], kind="stable")[::-1][:k]]
+
+
+@dataclass(frozen=True, eq=False)
+class LinearClassifier:
+    """The score f(x) = <w, x> + b, and the decision by its sign. `fit` makes one.
+
+    Attributes
+    ----------
+    w, b : array of float, float
+        One weight for each feature, and the offset.
+    classes : array
+        The negative label and the positive label.
+    """
+
+    w: Floats
+    b: float
+    classes: NDArray[Any]
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """Give the score f(x) of each row."""
+        features = _features(X)
+        if features.shape[1] != len(self.w):
+            raise ValueError(
+                f"X has {features.shape[1]} columns, but the classifier was trained on "
+                f"{len(self.w)}. Give one row for each example and one column for each feature."
+            )
+        return features @ self.w + self.b
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Give the positive label where f(x) >= 0, and the negative label elsewhere."""
+        return self.classes[(self.decision_function(X) >= 0).astype(int)]
+
+
+def fit(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    weights: ArrayLike | None = None,
+    penalty: float = 1e-4,
+    pos_label: Any = None,
+) -> LinearClassifier:
+    """Train logistic regression: minimise sum(weights * log(1 + exp(-y f(x)))) + penalty |w|².
+
+    Parameters
+    ----------
+    X : array-like
+        One row for each example and one column for each feature.
+    y : array-like
+        The labels, of two classes.
+    weights : array-like, optional
+        How much each example's loss counts. By default 1/n, which gives the mean loss.
+    penalty : float
+        The strength of the regulariser, above 0. It keeps w finite when a line separates the
+        classes. It treats all features alike, so give them similar scales.
+    pos_label : optional
+        The positive class. Needed unless the labels are ±1, 0/1 or booleans.
+
+    Returns
+    -------
+    LinearClassifier
+
+    Examples
+    --------
+    >>> X, y = [0, 1, 2, 3, 4, 5], [-1, -1, -1, -1, 1, -1]
+    >>> print(fit(X, y).predict([4]), fit(X, y, weights=class_weights(y)).predict([4]))
+    [-1] [1]
+    """
+    _checks.paired(X=X, y=y, weights=weights)
+    features, positive = _features(X), _labels.positives(y, pos_label, name="y")
+    penalty = float(_checks.positive(_checks.number(penalty, "penalty"), "penalty"))
+    weights = np.full(len(positive), 1 / len(positive)) if weights is None else weights
+    weights = _checks.non_negative(_checks.vector(weights, "weights"), "weights")
+    if not (weights[positive].any() and weights[~positive].any()):
+        raise ValueError("weights are 0 for a whole class. Give both classes some weight.")
+
+    # Newton's method works on centred features of size 1, and the result is converted back.
+    centre = features.mean(axis=0)
+    scale = np.maximum(np.abs(features - centre).max(axis=0), 1)
+    design = np.column_stack([(features - centre) / scale, np.ones(len(features))])
+    signed = np.where(positive, 1, -1)[:, np.newaxis] * design
+    total = weights.sum()
+    solution = _newton(signed, weights / total, np.append(penalty / total / scale / scale, 0))
+    w = solution[:-1] / scale
+    classes = _labels.read(y, "y")[[positive.argmin(), positive.argmax()]]
+    return LinearClassifier(w, float(solution[-1] - w @ centre), classes)
+
+
+def _newton(signed: Floats, weights: Floats, penalties: Floats) -> Floats:
+    """Minimise the penalised logistic loss of the margins `signed @ v`."""
+
+    def objective(v: Floats) -> float:
+        return float(weights @ np.logaddexp(0, -(signed @ v)) + penalties @ v**2)
+
+    v = np.zeros(signed.shape[1])
+    value = objective(v)
+    for _ in range(200):
+        doubt = np.exp(-np.logaddexp(0, signed @ v))  # the probability of the wrong label
+        gradient = 2 * penalties * v - (weights * doubt) @ signed
+        hessian = (signed.T * (weights * doubt * (1 - doubt))) @ signed + np.diag(2 * penalties)
+        step = np.linalg.lstsq(hessian, gradient)[0]
+        if gradient @ step <= 1e-12 * value:
+            return v - step
+        while (lower := objective(v - step)) > value:
+            step /= 2
+        v, value = v - step, lower
+    raise ValueError("Training did not converge. Rescale the features, or raise the penalty.")
+
+
+def _features(X: ArrayLike) -> Floats:
+    features = _checks.numbers(X, "X")
+    if features.ndim == 1:
+        features = features[:, np.newaxis]
+    if features.ndim != 2 or features.size == 0 or features.shape[1] > _MAX_FEATURES:
+        raise ValueError(
+            f"X needs one row for each example and from 1 to {_MAX_FEATURES:,} columns, "
+            f"but has shape {features.shape}."
+        )
+    return features
+
+
+def _in_first_class(y: ArrayLike) -> Bools:
+    """Tell two classes apart, where it does not matter which is the positive one."""
+    labels = _labels.read(y, "y")
+    return _labels.positives(labels, labels[:1].tolist()[0], name="y")

@@ -1,0 +1,93 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.linear_model import LogisticRegression
+from sklearn.utils.class_weight import compute_sample_weight
+
+from companion.imbalance import class_weights, fit, subsample, top
+
+Y = np.repeat([1, -1], [20, 380])
+X = np.random.default_rng(0).normal(size=(400, 3)) + np.outer(Y, [0.8, 0.3, 0])
+
+
+@pytest.mark.parametrize("penalty", [1e-4, 0.1])
+@pytest.mark.parametrize("weights", [None, class_weights(Y)], ids=["mean", "per class"])
+def test_training_matches_scikit_learn(weights, penalty):
+    features = X * [1, 50, 0.1] + [0, 2000, -3]
+    ours = fit(features, Y, weights=weights, penalty=penalty)
+    peer = LogisticRegression(C=1 / (2 * penalty), solver="newton-cholesky", tol=1e-12)
+    peer.fit(features, Y, sample_weight=np.full(400, 1 / 400) if weights is None else weights)
+    np.testing.assert_allclose([*ours.w, ours.b], [*peer.coef_[0], *peer.intercept_], rtol=1e-6)
+    np.testing.assert_array_equal(ours.predict(features), peer.predict(features))
+
+
+@pytest.mark.parametrize("x", [[0, 1, 2, 3], [2010, 2011, 2012, 2013], [0, 1e9, 2e9, 3e9]])
+def test_separable_classes_get_the_boundary_in_the_middle(x):
+    model = fit(x, [0, 0, 1, 1])
+    assert -model.b / model.w[0] == pytest.approx(np.mean(x), rel=1e-4)
+    assert model.predict(x).tolist() == [0, 0, 1, 1]
+
+
+def test_a_constant_feature_leaves_the_log_odds():
+    assert fit(np.ones(400), Y).decision_function([1]) == pytest.approx(np.log(20 / 380))
+
+
+def test_predictions_come_in_the_callers_labels():
+    words = pd.Series(np.where(Y == 1, "ill", "well"))
+    model = fit(pd.DataFrame(X), words, weights=class_weights(words), pos_label="ill")
+    expected = fit(X, Y, weights=class_weights(Y)).predict(X) == 1
+    np.testing.assert_array_equal(model.predict(X) == "ill", expected)
+
+
+def test_class_weights_are_scikit_learns_balanced_ones_up_to_a_factor():
+    np.testing.assert_allclose(class_weights(Y) * 400 / 2, compute_sample_weight("balanced", Y))
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.integers(1, 30), st.integers(1, 30), st.integers(1, 6), st.integers(0, 99))
+def test_subsampling_keeps_the_smaller_class_and_the_ratio(ill, well, ratio, seed):
+    y = np.repeat(["ill", "well"], [ill, well])
+    kept = subsample(y, ratio=ratio, seed=seed)
+    small, large = sorted([ill, well])
+    assert sorted(np.unique(y[kept], return_counts=True)[1]) == [small, min(large, ratio * small)]
+    assert (np.diff(kept) > 0).all()
+    assert set(kept) <= set(subsample(y, ratio=ratio + 1, seed=seed))
+
+
+def test_the_seed_decides_the_subsample():
+    assert subsample(Y, seed=1).tolist() == subsample(Y, seed=1).tolist() != subsample(Y).tolist()
+
+
+@pytest.mark.parametrize("k", [0, 1, 7, 400])
+def test_top_returns_the_highest_scores_first(k):
+    assert X[top(X[:, 0], k), 0].tolist() == sorted(X[:, 0], reverse=True)[:k]
+
+
+def test_tied_scores_learn_nothing_from_sorted_rows():
+    found = [np.mean(Y[top(np.zeros(400), 20, seed=seed)] == 1) for seed in range(100)]
+    assert np.mean(found) == pytest.approx(0.05, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: subsample(Y, ratio=0.2), "write 5:1 as 5"),
+        (lambda: subsample([1, 1]), "both classes"),
+        (lambda: class_weights([1, np.nan]), "row 2"),
+        (lambda: top([1, 2], 3), "k must be from 0 to 2"),
+        (lambda: top([1, np.nan], 1), "row 2"),
+        (lambda: fit(X, Y[1:]), "400 rows.*399 rows"),
+        (lambda: fit([0, np.inf], [0, 1]), "row 2"),
+        (lambda: fit([0, 1], [1, 2]), "pos_label"),
+        (lambda: fit(X, Y, penalty=0), "penalty must be above 0"),
+        (lambda: fit(X, Y, weights=-np.ones(400)), "at least 0"),
+        (lambda: fit(X, Y, weights=Y == 1), "whole class"),
+        (lambda: fit(np.ones((2, 1001)), [0, 1]), "1,000 columns"),
+        (lambda: fit(X, Y).predict(X[:, :2]), "2 columns.*trained on 3"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
