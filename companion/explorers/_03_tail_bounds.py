@@ -13,6 +13,12 @@ from companion.explorers import _theme as theme
 from companion.explorers._controls import Choice, Slider
 from companion.explorers._engine import Undefined, Update, explorer
 
+_ABOVE: theme.Style = {
+    "ncols": 2,
+    "loc": "lower center",
+    "bbox_to_anchor": (0.5, 1),
+    "handlelength": 1,
+}
 _DIE = Discrete(range(1, 7), [1 / 6] * 6)
 _ALL_OR_NOTHING = Discrete([0, 4], [0.75, 0.25])
 
@@ -104,14 +110,14 @@ def _grid_with_jumps(z: Discrete, end: float) -> Floats:
 def soccer(figure: Figure) -> Update:
     """How often does a match end at least a from the mean, and who gets that right?"""
     match, tails = figure.subplots(1, 2, width_ratios=[1, 1.25])
-    match.set(title="One match, and the pretended Gaussian", xlim=(-2, 2), ylim=(0, 1.3))
+    match.set(xlim=(-2.1, 2.1), ylim=(0, 1.3))
     match.set(ylabel="probability, or density", xlabel="result Z")
     match.set_xticks([-1, 0, 1], ["−1 loss", "0 draw", "+1 win"])
     near = marks.bars(match, {"color": theme.LIGHT}, label="nearer than a")
     far = marks.bars(match, theme.TRUTH, label="a or further")
     bell, peak = marks.line(match, theme.GAUSSIAN), marks.outside(match, theme.GAUSSIAN)
     fences = marks.line(match, theme.GUIDE)
-    match.legend(ncols=2, loc="upper center", columnspacing=1, handlelength=1)
+    match.legend(**_ABOVE)
 
     tails.set(title="P[|Z − E[Z]| ≥ a]", xlabel="distance a", xlim=(0, 2.05), ylim=(-0.02, 1.05))
     true_tail = marks.line(tails, theme.TRUTH, label="truth")
@@ -132,7 +138,7 @@ def soccer(figure: Figure) -> Update:
         density = gaussian_density(x, mean=z.mean, sigma=sigma)
         bell.set_data(x, density)
         peak(z.mean, density.max())
-        fences.set_data(z.mean + np.array([-a, -a, np.nan, a, a]), [0, 1.1, np.nan, 0, 1.1])
+        fences.set_data(z.mean + np.array([-a, -a, np.nan, a, a]), [0, 1.3, np.nan, 0, 1.3])
 
         grid, mean_distance = _grid_with_jumps(z, 2.05), z.probabilities @ distances
         truth, promise = z.tail(grid), gaussian_tail(grid, sigma=sigma)
@@ -145,7 +151,7 @@ def soccer(figure: Figure) -> Update:
         point.set_data([a], [z.tail(a)])
         return (
             f"{z.tail(a):.1%} of matches end {a:g} or more from the mean. A Gaussian with the "
-            f"same σ = {sigma:.2f} promises {gaussian_tail(a, sigma=sigma):.1%}. Chebyshev allows "
+            f"same σ = {sigma:.2f} promises {_percent(gaussian_tail(a, sigma=sigma))}. Chebyshev allows "
             f"at most {bounds.chebyshev(z.variance, a):.1%}, and Markov on the distance "
             f"at most {bounds.markov(mean_distance, a):.1%}."
         )
@@ -172,17 +178,17 @@ _MASSES = {"p1": (-2, 0.06), "p2": (-1, 0.25), "p3": (0, 0.38), "p4": (1, 0.25),
 def break_the_bound(figure: Figure) -> Update:
     """Move the masses, and try to push the true tail above what each rule allows."""
     masses, ratios = figure.subplots(1, 2, width_ratios=[1, 1.3])
-    masses.set(title="Your distribution", xlabel="value of Z", ylabel="probability")
-    masses.set(xlim=(-2.6, 2.6), ylim=(0, 1.2), xticks=range(-2, 3), yticks=[0, 0.5, 1])
+    masses.set(xlabel="value of Z", ylabel="probability")
+    masses.set(xlim=(-2.6, 2.6), ylim=(0, 1.02), xticks=range(-2, 3), yticks=[0, 0.5, 1])
     near = marks.bars(masses, {"color": theme.LIGHT}, label="nearer than a")
     far = marks.bars(masses, theme.TRUTH, label="a or further")
-    masses.legend(ncols=2, loc="upper center", columnspacing=1, handlelength=1)
+    masses.legend(**_ABOVE)
     ratios.set(title="True tail ÷ what the rule says", xlabel="distance a", yscale="log")
-    ratios.set(xlim=(0.4, 4.1), ylim=(0.01, 100))
+    ratios.set(xlim=(0.4, 4.1), ylim=(0.007, 140))
     ratios.set_yticks([0.01, 0.1, 1, 10, 100], ["≤ 0.01", "0.1", "1", "10", "≥ 100"])
     ratios.minorticks_off()
-    ratios.axhspan(1, 100, color="#f0f0f0")
-    ratios.text(4.05, 1.2, "the rule is broken", color=theme.GREY, ha="right")
+    ratios.axhspan(1, 140, color="#eaeaea", label="rule broken")
+    ratios.axhline(1, color=theme.GREY, linewidth=1)
     rules = {"Gaussian": theme.GAUSSIAN, "Chebyshev": theme.BOUND}
     curves = [marks.line(ratios, style, label=name, clip_on=False) for name, style in rules.items()]
     place = marks.vertical(ratios)
@@ -213,8 +219,12 @@ def break_the_bound(figure: Figure) -> Update:
     return update
 
 
+def _percent(p: float | Floats) -> str:
+    return f"{p:.1%}" if p >= 0.001 else "under 0.1%"
+
+
 def _verdict(truth: float, rule: float) -> str:
-    says = f"{rule:.1%}" if rule >= 0.001 else "under 0.1%"
+    says = _percent(rule)
     if np.isclose(truth, rule, rtol=1e-9, atol=0) and truth > 0:
         return f"{says}: met exactly"
     return f"{says}: broken" if truth > rule else f"{says}: it holds"

@@ -2,8 +2,6 @@
 
 import io
 import os
-import textwrap
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar
@@ -15,9 +13,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.text import Text
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from companion.explorers import _theme as theme
+from companion.explorers._encoding import encode
 
 T = TypeVar("T")
 FORMATS = ("png", "svg", "pdf")
@@ -97,27 +96,3 @@ class Canvas:
                 yield artist.get_window_extent()
             elif isinstance(artist, Text) and artist.get_zorder() >= theme.ON_TOP:
                 yield (artist.get_bbox_patch() or artist).get_window_extent()
-
-
-def encode(picture: Image.Image) -> bytes:
-    """A PNG of 256 colours, which is several times smaller and quicker than a full one."""
-    indexed = picture.convert("RGB").quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
-    file = io.BytesIO()
-    indexed.save(file, "png", compress_level=1, compress_type=zlib.Z_RLE)
-    return file.getvalue()
-
-
-def captioned(frame: bytes, caption: str) -> bytes:
-    """The frame with its caption beneath: a viewer with no kernel shows one picture an output."""
-    picture = Image.open(io.BytesIO(frame))
-    size = picture.width // 60
-    path = os.path.join(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
-    font = ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
-    lines = textwrap.wrap(caption, 100)
-    leading = size * 7 // 5
-    still = Image.new("RGB", (picture.width, picture.height + leading * (len(lines) + 1)), "white")
-    still.paste(picture)
-    pen = ImageDraw.Draw(still)
-    for number, line in enumerate(lines):
-        pen.text((size, picture.height + leading * (number + 0.4)), line, theme.BLACK, font)
-    return encode(still)

@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 
 from companion import _checks
-from companion.explorers._canvas import FORMATS, Canvas, captioned
+from companion.explorers._canvas import FORMATS, Canvas
 from companion.explorers._cells import close_on_rerun
 from companion.explorers._controls import Control, State, call, rebalance
+from companion.explorers._encoding import captioned
 from companion.explorers._panel import Panel
 
 Update = Callable[..., str]

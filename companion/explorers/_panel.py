@@ -1,12 +1,12 @@
 """The widgets around an explorer's picture, and their layout."""
 
 import base64
-import html
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import ipywidgets
 
+from companion._text import as_html
 from companion.explorers._canvas import FORMATS
 
 _STYLE = """<style>
@@ -57,9 +57,7 @@ class Panel:
     def say(self, text: str, *, alert: bool = False) -> None:
         """Show a sentence under the picture, as plain text."""
         role = "alert" if alert else "status"
-        # JupyterLab would typeset whatever stands between two dollar signs.
-        plain = html.escape(text).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
-        self._summary.value = f'<p role="{role}">{plain}</p>'
+        self._summary.value = f'<p role="{role}">{as_html(text)}</p>'
         self._link.value = ""
 
     def close(self) -> None:

@@ -11,7 +11,8 @@ from matplotlib.text import Text
 
 BLACK, GREY, LIGHT = "#111111", "#6b6b6b", "#d0d0d0"
 BLUE, ORANGE, GREEN = "#0072b2", "#c77c00", "#00875f"
-RED, PURPLE, SKY = "#cc4400", "#b0508c", "#2f9bd6"
+RED, PURPLE, SKY, BROWN = "#cc4400", "#b0508c", "#2f9bd6", "#8c510a"
+HUES = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, BROWN)  # a frame's palette is made from these
 
 Style = dict[str, Any]
 
@@ -23,6 +24,8 @@ BOUND: Style = {"color": RED, "linestyle": (0, (6, 2))}
 SECOND_BOUND: Style = {"color": GREY, "linestyle": (0, (3, 1, 1, 1, 1, 1))}
 GAUSSIAN: Style = {"color": PURPLE, "linestyle": (0, (1, 1))}
 ESTIMATE: Style = {"color": BLUE, "linestyle": "-"}  # made from a sample: a mean, a fit, a curve
+BIAS: Style = {"color": BROWN, "linestyle": (0, (4, 1.5))}
+VARIANCE: Style = {"color": SKY, "linestyle": (0, (4, 1, 1, 1))}
 GUIDE: Style = {"color": GREY, "linestyle": "--", "linewidth": 1.2}  # a slider's place; chance
 
 POSITIVE: Style = {"color": RED, "marker": "^"}  # y = +1

@@ -1,0 +1,25 @@
+"""Correct answers, written differently from the solutions. test_every_exercise.py checks them."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from companion import bounds, exercises
+
+
+def chebyshev_bound(variance, a):
+    return np.clip((np.sqrt(variance) / a) ** 2, 0, 1)
+
+
+def exact_tail(values, p, a):
+    mean = np.average(values, weights=p)
+    return 1 - sum(chance for z, chance in zip(values, p, strict=True) if mean - a < z < mean + a)
+
+
+def test_the_numbers_meet_their_bounds():
+    assert exercises.slow_requests.answer == pytest.approx(bounds.markov(40, 500))
+    assert bounds.chebyshev(9, exercises.safe_distance.answer) == pytest.approx(0.04)
+
+
+def test_the_gaussian_distance_is_recognised():
+    assert "Gaussian" in exercises.safe_distance.check(stats.norm.isf(0.02, scale=3)).message
