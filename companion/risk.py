@@ -13,7 +13,7 @@ __all__ = ["FourPoints", "Task"]
 
 _CURVES: dict[str, Callable[[Floats], Floats]] = {
     "sine": lambda x: np.sin(np.pi * x),
-    "line": lambda x: 0.8 * x,
+    "line": lambda x: 1.0 * x,
     "parabola": lambda x: 2 * x**2 - 1,
     "kink": lambda x: 2 * np.abs(x) - 1,
     "step": lambda x: np.where(x < 0, -0.8, 0.8),

@@ -1,0 +1,85 @@
+"""Monomial features, which turn a polynomial in p inputs into a linear model."""
+
+import math
+from itertools import combinations_with_replacement
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from companion import _checks
+from companion._checks import Floats
+
+__all__ = ["monomial_names", "monomials"]
+
+_MAX_FEATURES = 100_000
+_MAX_ENTRIES = _checks.MAX_ROWS * (_checks.MAX_DEGREE + 1)
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def monomials(X: ArrayLike, degree: int) -> Floats:
+    """All products of at most `degree` inputs, for each example.
+
+    Parameters
+    ----------
+    X : shape (n, p), or (n,) for one input. Scale inputs to about [-1, 1] first: powers of
+        large numbers are too alike for a solver to tell apart.
+    degree : from 0 to 30.
+
+    Returns
+    -------
+    An array with n rows and comb(p + degree, degree) columns, as `monomial_names` lists them.
+
+    Examples
+    --------
+    >>> monomials([[2, 3]], 2)
+    array([[1., 2., 3., 4., 6., 9.]])
+    """
+    X = _checks.numbers(X, "X")
+    X = X[:, np.newaxis] if X.ndim == 1 else X
+    if X.ndim != 2 or not X.size:
+        raise ValueError(f"X needs a row for each example and a column for each input: {X.shape}.")
+    factors = _factors(X.shape[1], degree)
+    if len(X) * len(factors) > _MAX_ENTRIES:
+        raise ValueError(
+            f"{len(X):,} rows of {len(factors):,} features pass the limit of {_MAX_ENTRIES:,} "
+            "numbers. Lower the degree, or use fewer rows or inputs."
+        )
+    result = np.empty((len(X), len(factors)))
+    with np.errstate(over="ignore", invalid="ignore"):
+        for place, inputs in enumerate(factors):
+            result[:, place] = X[:, inputs].prod(axis=1)
+    if not np.isfinite(result).all():
+        raise ValueError(f"Powers of X overflow at degree {degree}. Scale X to about [-1, 1].")
+    return result
+
+
+def monomial_names(p: int, degree: int) -> list[str]:
+    """Name the columns that `monomials` makes of p inputs.
+
+    Examples
+    --------
+    >>> monomial_names(2, 2)
+    ['1', 'x₁', 'x₂', 'x₁²', 'x₁x₂', 'x₂²']
+    """
+
+    def power(j: int, exponent: int) -> str:
+        x = "x" if p == 1 else "x" + str(j + 1).translate(_SUBSCRIPTS)
+        return x if exponent == 1 else x + str(exponent).translate(_SUPERSCRIPTS)
+
+    return [
+        "".join(power(j, inputs.count(j)) for j in sorted(set(inputs))) or "1"
+        for inputs in _factors(p, degree)
+    ]
+
+
+def _factors(p: int, degree: int) -> list[tuple[int, ...]]:
+    """For each monomial, the inputs that it multiplies: x₁²x₃ is (0, 0, 2)."""
+    p = _checks.count(p, "p", low=1, high=_MAX_FEATURES)
+    degree = _checks.count(degree, "degree", high=_checks.MAX_DEGREE)
+    if (count := math.comb(p + degree, degree)) > _MAX_FEATURES:
+        raise ValueError(
+            f"{p:,} inputs have {count:,} monomials up to degree {degree}, and the limit is "
+            f"{_MAX_FEATURES:,}. Lower the degree, or use fewer inputs."
+        )
+    return [c for k in range(degree + 1) for c in combinations_with_replacement(range(p), k)]
