@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from companion import _checks
+from companion import _checks, _labels
 from companion._checks import Ints, Seed
 
 __all__ = ["BlockedKFold", "FiveByTwo", "GroupedKFold", "Holdout", "KFold", "LeaveOneOut"]
@@ -282,9 +282,12 @@ def _classes(y: Any, K: int) -> Ints:
 
 def _codes(values: Any, name: str) -> tuple[list[Any], Ints]:
     """List the distinct values, and number each row by its place in that list."""
-    given = _checks.column(_checks.array(values, name), name)
-    names, codes = np.unique(given, return_inverse=True)
-    return names.tolist(), codes
+    given = _labels.read(values, name)
+    if given.dtype != object:
+        distinct, codes = np.unique(given, return_inverse=True)
+        return distinct.tolist(), codes
+    places = {label: place for place, label in enumerate(_labels.classes(given))}
+    return list(places), np.array([places[label] for label in given])
 
 
 def _count_rows(X: Any, y: Any = None, groups: Any = None) -> int:
