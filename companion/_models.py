@@ -1,0 +1,52 @@
+"""Handling someone else's model and data without changing either."""
+
+import copy
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from companion import _checks, _labels
+from companion._checks import Ints
+
+
+def check(model: Any) -> None:
+    """Refuse what cannot be trained."""
+    if isinstance(model, type):
+        raise ValueError(f"model is a class. Add brackets to make a model: {model.__name__}().")
+    for method in ("fit", "predict"):
+        if not callable(getattr(model, method, None)):
+            raise ValueError(
+                f"model needs the methods fit(X, y) and predict(X), but this "
+                f"{type(model).__name__} has no {method}. The model comes first, then X and y."
+            )
+
+
+def table(X: Any) -> Any:
+    """Anything whose rows can be picked. Missing values are left to the model to fill or refuse."""
+    if hasattr(X, "tocsr"):
+        return X.tocsr()
+    if isinstance(X, list | tuple) and isinstance(X[0], str | dict):
+        return np.array(X, dtype=object)
+    return X if hasattr(X, "columns") and hasattr(X, "iloc") else _checks.array(X, "X")
+
+
+def rows(X: Any, positions: Ints) -> Any:
+    """A copy of some rows of a `table`, by position."""
+    return X.iloc[positions] if hasattr(X, "iloc") else X[positions]
+
+
+def targets(y: Any) -> NDArray[Any]:
+    """One number or label a row. Numbers get a numeric type, which scikit-learn insists on."""
+    values = _labels.read(y, "y")
+    if values.dtype == object and not any(isinstance(v, str) for v in _labels.classes(values)):
+        return np.array(values.tolist())
+    return values
+
+
+def fitted_copy(model: Any, X: Any, y: NDArray[Any]) -> Any:
+    """Train a copy. Its `fit` may return the predictor, or nothing."""
+    # scikit-learn's own copy also forgets an earlier fit, which may have seen the held-out rows.
+    fresh = getattr(model, "__sklearn_clone__", lambda: copy.deepcopy(model))()
+    returned = fresh.fit(X, y)
+    return returned if hasattr(returned, "predict") else fresh

@@ -1,0 +1,206 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from sklearn import model_selection as sk
+from sklearn.compose import make_column_transformer
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression, Ridge, SGDRegressor
+from sklearn.metrics import mean_absolute_error, roc_auc_score
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from sklearn.pipeline import make_pipeline
+
+from companion import polynomial, splits
+from companion.validation import cross_validate
+
+rng = np.random.default_rng(0)
+X = rng.normal(size=(31, 2))
+Y = X @ [1, -2] + rng.normal(size=31)
+WORDS = np.where(Y + rng.normal(size=31) > 0, "ill", "well")
+FOLDS = splits.KFold(3)
+
+
+class Fixed:
+    """Learns nothing, and its fit returns None."""
+
+    def __init__(self, rule):
+        self.predict = rule
+
+    def fit(self, X, y):
+        self.seen = len(y)
+
+
+def first_column():
+    return Fixed(lambda X: X[:, 0])
+
+
+@pytest.mark.parametrize(
+    "cv",
+    [
+        FOLDS,
+        splits.Holdout(),
+        splits.FiveByTwo(),
+        sk.ShuffleSplit(2, random_state=0),
+        sk.TimeSeriesSplit(3),
+        list(FOLDS.split(X)),
+    ],
+)
+def test_agrees_with_scikit_learn_under_any_splitter(cv):
+    scores = sk.cross_val_score(Ridge(), X, Y, cv=cv, scoring="neg_mean_squared_error")
+    result = cross_validate(Ridge(), X, Y, cv=cv)
+    assert result.fold_errors == pytest.approx(-scores)
+    assert result.mean == pytest.approx(-scores.mean())
+
+
+@pytest.mark.parametrize("loss", ["absolute", mean_absolute_error, lambda y, p: abs(y - p)])
+def test_a_loss_is_a_name_or_a_function(loss):
+    scores = sk.cross_val_score(Ridge(), X, Y, cv=FOLDS, scoring="neg_mean_absolute_error")
+    assert cross_validate(Ridge(), X, Y, cv=FOLDS, loss=loss).fold_errors == pytest.approx(-scores)
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        WORDS,
+        WORDS.tolist(),
+        WORDS[:, np.newaxis],
+        pd.Series(WORDS, dtype="category"),
+        pd.Series(WORDS == "ill", dtype="boolean"),
+        np.where(WORDS == "ill", 1, -1),
+        np.where(WORDS == "ill", 3, 7).astype(object),
+    ],
+)
+def test_any_labels_give_the_same_error_rate(y):
+    accuracy = sk.cross_val_score(GaussianNB(), X, WORDS, cv=FOLDS)
+    result = cross_validate(GaussianNB(), X, y, cv=FOLDS)
+    assert result.loss == "zero_one"
+    assert result.fold_errors == pytest.approx(1 - accuracy)
+
+
+@pytest.mark.parametrize("model", [LogisticRegression(), GaussianNB()])
+@pytest.mark.parametrize("pos_label", [None, "ill", "well"])
+def test_auc_uses_the_scores_of_a_classifier_the_right_way_round(model, pos_label):
+    cv = sk.StratifiedKFold(3)
+    auc = sk.cross_val_score(model, X, WORDS, cv=cv, scoring="roc_auc")
+    result = cross_validate(model, X, WORDS, cv=cv, loss="1-auc", pos_label=pos_label)
+    assert result.fold_errors == pytest.approx(1 - auc)
+
+
+def test_auc_of_plain_scores_needs_the_positive_class():
+    with pytest.raises(ValueError, match="pos_label='ill'"):
+        cross_validate(first_column(), X, WORDS, cv=FOLDS, loss="1-auc")
+    result = cross_validate(first_column(), X, WORDS, cv=FOLDS, loss="1-auc", pos_label="ill")
+    auc = [roc_auc_score(WORDS[test] == "ill", X[test, 0]) for _, test in FOLDS.split(X)]
+    assert 1 - result.fold_errors == pytest.approx(auc)
+
+
+@pytest.mark.filterwarnings("ignore:Only one class")
+@pytest.mark.parametrize(("loss", "message"), [("1-auc", "Pooling"), (roc_auc_score, "1 rows")])
+def test_auc_of_one_example_is_refused(loss, message):
+    with pytest.raises(ValueError, match=message):
+        cross_validate(first_column(), X[:4], [0, 1, 0, 1], cv=splits.LeaveOneOut(), loss=loss)
+
+
+def test_the_callers_model_and_data_are_left_alone():
+    class Scribbler(Fixed):
+        def fit(self, X, y):
+            self.history.append(len(y))
+            X[:], y[:] = 0, 0
+
+    model, x, y = Scribbler(lambda X: X[:, 0]), X.copy(), Y.copy()
+    model.history = []
+    assert cross_validate(model, x, y).mean == cross_validate(first_column(), X, Y).mean
+    assert model.history == []
+    assert (x == X).all() and (y == Y).all()
+
+
+def test_an_earlier_fit_does_not_leak_into_the_folds():
+    model = SGDRegressor(warm_start=True, max_iter=1, tol=None, random_state=0)
+    before = cross_validate(model, X, Y).mean
+    assert not hasattr(model, "coef_")
+    assert cross_validate(model.fit(X, Y), X, Y).mean == before
+
+
+def test_pandas_rows_are_read_by_position_and_columns_keep_their_names():
+    frame = pd.DataFrame(X, columns=["a", "b"], index=rng.permutation(31))
+    by_name = make_pipeline(make_column_transformer(("passthrough", ["b"])), Ridge())
+    result = cross_validate(by_name, frame, pd.Series(Y, frame.index))
+    assert result.mean == pytest.approx(cross_validate(Ridge(), X[:, 1:], Y).mean)
+
+
+def test_lists_sparse_rows_texts_and_holes_reach_the_model():
+    expected = cross_validate(Ridge(), X, Y).mean
+    for table in (X.tolist(), sparse.coo_array(X)):
+        assert cross_validate(Ridge(), table, Y.tolist()).mean == pytest.approx(expected, rel=1e-3)
+    reader = make_pipeline(CountVectorizer(), MultinomialNB())
+    assert cross_validate(reader, [f"feels {word}" for word in WORDS], WORDS).mean == 0
+    holes = np.column_stack([X, [np.nan] + [1] * 30])
+    filled = cross_validate(make_pipeline(SimpleImputer(), Ridge()), holes, Y)
+    assert filled.mean == pytest.approx(expected)
+
+
+def test_column_vectors_do_not_broadcast():
+    column = np.array([[1], [3], [5]])
+    for y in (column, [1, 3, 5]):
+        assert cross_validate(Fixed(lambda X: X), column, y, cv=2).mean == 0
+
+
+def test_small_integers_do_not_overflow():
+    x, y = np.full((4, 1), 200, np.uint8), np.zeros(4, np.uint8)
+    assert cross_validate(first_column(), x, y, cv=2).mean == 40_000
+
+
+def test_unequal_folds_count_equally():
+    result = cross_validate(first_column(), np.zeros((3, 1)), [0, 0, 3], cv=sk.KFold(2))
+    assert result.mean == 4.5
+
+
+def test_a_number_of_folds_shuffles_and_keeps_groups_together():
+    x = np.arange(20)
+    model, y = polynomial.Model(0), np.repeat([0, 6], 10)
+    assert cross_validate(model, x, y, cv=2).mean < 20
+    assert cross_validate(model, x, y, cv=2, groups=y).mean == pytest.approx(36)
+    assert cross_validate(model, x, y, cv=sk.GroupKFold(2), groups=y).mean == pytest.approx(36)
+
+
+def test_progress_counts_the_folds():
+    calls = []
+    cross_validate(Ridge(), X, Y, cv=3, progress=lambda *call: calls.append(call))
+    assert calls == [(1, 3), (2, 3), (3, 3)]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"model": Ridge}, "Add brackets"),
+        ({"model": X}, "has no fit"),
+        ({"model": Fixed(lambda X: None)}, "returned None"),
+        ({"model": Fixed(lambda X: X)}, "one value for each row"),
+        ({"model": Fixed(lambda X: X[:, 0] * np.nan)}, "prediction is missing"),
+        ({"y": Y[:-1]}, "31 rows and y has 30"),
+        ({"y": np.r_[Y[:-1], np.nan]}, "missing in row 31"),
+        ({"y": np.r_[Y[:-1], np.inf]}, "infinite in row 31"),
+        ({"y": X}, "one value a row"),
+        ({"y": WORDS, "loss": "squared"}, "zero_one"),
+        ({"y": np.sign(Y)}, "none of the labels"),
+        ({"X": pd.DataFrame(X), "y": pd.Series(Y)[::-1]}, "disagree"),
+        ({"loss": "accuracy"}, "one of 'squared'"),
+        ({"loss": lambda y, p: y - p[:, np.newaxis]}, "one a row"),
+        ({"pos_label": 1}, "only with"),
+        ({"cv": 32}, "31 rows cannot fill K = 32"),
+        ({"cv": splits.KFold}, "Add brackets"),
+        ({"cv": "loo"}, "must be a splitter"),
+        ({"cv": 0.2}, "must be a splitter"),
+        ({"cv": iter([])}, "no splits"),
+        ({"cv": [1, 2]}, "must be a pair"),
+        ({"cv": [([0, 1], [])]}, "neither of them empty"),
+        ({"cv": [([0, 1], [31])]}, "from 0 to 30"),
+        ({"cv": [([0, 1], [1, 2])]}, "trains and validates on row 2"),
+        ({"X": range(10_001), "y": range(10_001), "cv": splits.LeaveOneOut()}, "too many"),
+        ({"X": range(10**9), "y": range(10**9)}, "limit is 1,000,000"),
+    ],
+)
+def test_bad_input_is_refused(changes, message):
+    with pytest.raises(ValueError, match=message):
+        cross_validate(**{"model": first_column(), "X": X, "y": Y} | changes)
