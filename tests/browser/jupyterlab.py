@@ -95,7 +95,8 @@ class Notebook:
         """The cells as the browser holds them, without their pictures and HTML."""
         return self.page.evaluate(
             f"""{PANEL}.model.toJSON().cells.map(cell => ({{...cell,
-                outputs: (cell.outputs ?? []).map(o => ({{...o, data: Object.keys(o.data ?? {{}})}}))
+                outputs: (cell.outputs ?? []).map(
+                    o => ({{...o, data: Object.keys(o.data ?? {{}})}}))
             }}))"""
         )
 
@@ -139,7 +140,7 @@ class Notebook:
         ]
 
     def explorer(self, name_or_cell):
-        """The locator of a live explorer, by its name or its cell's index, once it has a picture."""
+        """A live explorer, by its name or its cell's index, once it has a picture."""
         index = dict(reversed(self.explorer_cells())).get(name_or_cell, name_or_cell)
         explorer = self.cell(index).locator(".companion-explorer").first
         expect(picture(explorer)).to_be_visible()
