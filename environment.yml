@@ -8,6 +8,7 @@ dependencies:
   - python=3.12
   - pip
   - beautifulsoup4>=4.12
+  - charset-normalizer>=3.3
   - ipykernel>=6.29
   - ipywidgets>=8.1,<9
   - jupyter-server-mathjax>=0.2.6
