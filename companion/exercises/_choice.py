@@ -1,7 +1,7 @@
 """Exercises whose answer is one of a few options."""
 
-import hashlib
 import string
+import zlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -54,7 +54,7 @@ class Prediction(Choice):
     ) -> None:
         ((right_option, explanation),) = right.items()
         # A fixed shuffle: where an author put the right option says nothing about its place.
-        order = sorted({**right, **wrong}, key=lambda o: hashlib.sha256(o.encode()).digest())
+        order = sorted({**right, **wrong}, key=lambda o: zlib.crc32(f"{o} {explorer}".encode()))
         self._question = question
         self._options = dict(zip(string.ascii_lowercase, order, strict=False))
         letter = {option: letter for letter, option in self._options.items()}

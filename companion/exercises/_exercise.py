@@ -52,8 +52,9 @@ class Markdown(str):
     def __repr__(self) -> str:
         return str(self)
 
-    def _repr_markdown_(self) -> str:
-        return str(self)
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        # The mark lets the static site leave out a solution that someone had on screen.
+        return {"text/markdown": str(self)}, {"companion": {"solution": True}}
 
 
 class Exercise:

@@ -63,7 +63,7 @@ class Number(Exercise):
         if isinstance(self.answer, int):
             if abs(value - self.answer) < 1:
                 return Feedback(False, "Close, but the answer is a whole number. Which one?")
-        elif rounds_to(self.answer, value, digits=1):
+        elif value in [float(f"{self.answer:.{few}g}") for few in range(1, self._digits)]:
             return Feedback(False, f"Close. Give at least {self._digits} significant digits.")
         side = "large" if value > self.answer else "small"
         return Feedback(False, f"{value:,.10g} is too {side}. For a nudge, ask for the hint.")

@@ -151,9 +151,9 @@ def soccer(figure: Figure) -> Update:
         point.set_data([a], [z.tail(a)])
         return (
             f"{z.tail(a):.1%} of matches end {a:g} or more from the mean. A Gaussian with the "
-            f"same σ = {sigma:.2f} promises {_percent(gaussian_tail(a, sigma=sigma))}. Chebyshev allows "
-            f"at most {bounds.chebyshev(z.variance, a):.1%}, and Markov on the distance "
-            f"at most {bounds.markov(mean_distance, a):.1%}."
+            f"same σ = {sigma:.2f} promises {_percent(gaussian_tail(a, sigma=sigma))}. "
+            f"Chebyshev allows at most {bounds.chebyshev(z.variance, a):.1%}, and Markov on the "
+            f"distance at most {bounds.markov(mean_distance, a):.1%}."
         )
 
     return update

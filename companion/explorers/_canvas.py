@@ -2,8 +2,9 @@
 
 import io
 import os
+import textwrap
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
 import matplotlib
@@ -52,11 +53,14 @@ class Canvas:
         self._overlays = [self._agg.copy_from_bbox(box) for box in self._boxes_on_top()]
         return result
 
-    def frame(self, *, moving: bool = True) -> bytes:
-        """The current frame, encoded."""
+    def frame(self, notice: str = "") -> bytes:
+        """The current frame, encoded. A notice takes the place of all that moves."""
+        renderer = self._agg.get_renderer()
         self._agg.restore_region(self._background)
-        if moving:
-            renderer = self._agg.get_renderer()
+        if notice:
+            with self._showing(notice) as text:
+                text.draw(renderer)
+        else:
             for artist in sorted(self._moving(), key=Artist.get_zorder):
                 artist.draw(renderer)
             for overlay in self._overlays:
@@ -64,19 +68,28 @@ class Canvas:
         size = self._agg.get_width_height()
         return encode(Image.frombuffer("RGBA", size, self._agg.buffer_rgba(), "raw", "RGBA", 0, 1))
 
-    def export(self, file_format: str, *, moving: bool = True) -> bytes:
+    def export(self, file_format: str, notice: str = "") -> bytes:
         """The current frame as a file for someone's own slides."""
-        hidden = [] if moving else [artist for artist in self._moving() if artist.get_visible()]
         file = io.BytesIO()
+        with _themed(), self._showing(notice) if notice else nullcontext():
+            self.figure.savefig(file, format=file_format, dpi=200)
+        return file.getvalue()
+
+    @contextmanager
+    def _showing(self, notice: str) -> Iterator[Text]:
+        hidden = [artist for artist in self._moving() if artist.get_visible()]
+        box = {"facecolor": "white", "edgecolor": theme.GREY, "pad": 12}
+        with _themed():
+            lines = textwrap.fill(notice, 64, max_lines=8)
+            text = self.figure.text(0.5, 0.55, lines, ha="center", va="center", size=15, bbox=box)
         for artist in hidden:
             artist.set_visible(False)
         try:
-            with _themed():
-                self.figure.savefig(file, format=file_format, dpi=200)
+            yield text
         finally:
+            text.remove()
             for artist in hidden:
                 artist.set_visible(True)
-        return file.getvalue()
 
     def _artists(self) -> Iterator[Artist]:
         yield from self.figure.legends

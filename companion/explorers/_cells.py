@@ -3,14 +3,20 @@
 import gc
 import sys
 from collections.abc import Callable
+from typing import Any
 
 _shown: dict[str, tuple[str, list[Callable[[], None]]]] = {}  # cell -> (its last run, its views)
 
 
+def kernel() -> Any:
+    """The Jupyter kernel that runs this code, or None."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return getattr(shell, "kernel", None)
+
+
 def close_on_rerun(close: Callable[[], None]) -> None:
     """Call `close` when the running cell next opens a view. Outside a kernel, do nothing."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    request = shell.kernel.get_parent() if hasattr(shell, "kernel") else {}  # type: ignore[union-attr]
+    request = kernel().get_parent() if kernel() else {}
     cell = request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code")
     if not cell:
         return

@@ -26,12 +26,14 @@ class Control:
     """A value that the reader can change.
 
     `active`, like every rule here, is a function that names the other controls it depends on.
-    The control is greyed out while it returns False.
+    The control is greyed out while it returns False. It starts afresh when a control that it
+    `follows` changes.
     """
 
     _: KW_ONLY
     label: str
     active: Callable[..., bool] | None = None
+    follows: Sequence[str] = ()
 
     def initial(self) -> Any:
         """The value on opening."""
@@ -52,6 +54,10 @@ class Control:
     def read(self, widget: Any) -> Any:
         """The value that the reader has just chosen. A ValueError here is shown to them."""
         return widget.value
+
+    def changes(self, name: str, widget: Any) -> State:
+        """What that choice does to the state. Most controls set only themselves."""
+        return {name: self.read(widget)}
 
     def show(self, widget: Any, value: Any, state: State) -> None:
         """Make the widget agree with the state."""

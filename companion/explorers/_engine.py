@@ -4,7 +4,6 @@ import base64
 import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
-from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,22 +16,16 @@ from companion.explorers._cells import close_on_rerun
 from companion.explorers._controls import Control, State, call, rebalance
 from companion.explorers._encoding import captioned
 from companion.explorers._panel import Panel
+from companion.explorers._progress import reporting_to, reporting_to_cell
 
 Update = Callable[..., str]
 Stage = Callable[..., Update]
 
 CATALOG: dict[str, "Explorer"] = {}
-_working: ContextVar["View | None"] = ContextVar("working", default=None)
 
 
 class Undefined(Exception):
     """Raised by an update that has nothing to draw. Its text says why, and is no error."""
-
-
-def progress(text: str) -> None:
-    """Tell the reader how far a long stage or update has come."""
-    if view := _working.get():
-        view._panel.say(text)
 
 
 def explorer(
@@ -83,7 +76,8 @@ class Explorer:
         self.__doc__ = f"{inspect.getdoc(stage)}\n\nKeywords: {', '.join(self._defaults)}."
 
     def __call__(self, **values: Any) -> "View":
-        return View(self, self._state(self._defaults, values))
+        with reporting_to_cell():
+            return View(self, self._state(self._defaults, values))
 
     def __repr__(self) -> str:
         return f"Add brackets to open this explorer: explorers.{self._name}()"
@@ -99,6 +93,8 @@ class Explorer:
             drawn = isinstance(seed, np.random.Generator)
             state["seed"] = int(seed.integers(2**31)) if drawn else _checks.count(seed, "seed")
         for name, control in self._controls.items():
+            if name not in changes and not all(_same(state[o], start[o]) for o in control.follows):
+                state[name] = control.initial()
             if check and name in changes:
                 state[name] = control.accept(name, state[name], state)
             state[name] = control.settle(state[name], state)
@@ -124,7 +120,7 @@ class View:
         self._update: Update | None = None
         self._staged: list[Any] = []
         self._syncing = False
-        self._defined = True
+        self._notice = ""  # why there is nothing to draw
         self.summary, self.image = "", b""
         self.error: Exception | None = None
 
@@ -185,7 +181,7 @@ class View:
         return self._canvas
 
     def _export(self, file_format: str) -> bytes:
-        return self._open_canvas().export(file_format, moving=self._defined)
+        return self._open_canvas().export(file_format, self._notice)
 
     def _preset(self, name: str) -> None:
         """A preset starts from the default controls, so that it always shows the same moment."""
@@ -197,8 +193,10 @@ class View:
         if self._syncing:
             return
         try:
-            value = self._working(self._source._controls[name].read, self.controls[name])
-            state = self._source._state(self._values, {name: value}, check=False)
+            control, widget = self._source._controls[name], self.controls[name]
+            with reporting_to(self._panel.say):
+                changes = control.changes(name, widget)
+                state = self._source._state(self._values, changes, check=False)
         except Exception as error:
             self._report(error)
         else:
@@ -213,7 +211,8 @@ class View:
                 control.show(self.controls[name], state[name], state)
                 if control.active is not None:
                     self.controls[name].disabled = not call(control.active, state)
-            self.summary, self.image = self._working(self._draw, canvas, state)
+            with reporting_to(self._panel.say):
+                self.summary, self.image = self._draw(canvas, state)
         except Exception as error:  # a callback's traceback would go to a log that nobody reads
             self._report(error)
         else:
@@ -232,17 +231,10 @@ class View:
             self._update = canvas.stage(lambda figure: call(stage, given | {"figure": figure}))
             self._staged = staged
         try:
-            summary, self._defined = call(self._update, state), True
+            summary, self._notice = call(self._update, state), ""
         except Undefined as reason:
-            summary, self._defined = str(reason), False
-        return summary, canvas.frame(moving=self._defined)
-
-    def _working(self, work: Callable[..., Any], *arguments: Any) -> Any:
-        token = _working.set(self)
-        try:
-            return work(*arguments)
-        finally:
-            _working.reset(token)
+            summary = self._notice = str(reason)
+        return summary, canvas.frame(self._notice)
 
     def _report(self, error: Exception) -> None:
         self.error = error.with_traceback(None) if isinstance(error, ValueError) else error

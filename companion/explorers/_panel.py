@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets
 
 from companion._text import as_html
+from companion.explorers._access import NAMES
 from companion.explorers._canvas import FORMATS
 
 _STYLE = """<style>
@@ -49,7 +50,7 @@ class Panel:
         }
         download = [ipywidgets.Label("Download as"), *self.downloads.values(), self._link]
         toolbar = [*self.buttons.values(), _box("download", download)]
-        style = ipywidgets.HTML(_STYLE, layout={"display": "none"})
+        style = ipywidgets.HTML(_STYLE + NAMES, layout={"display": "none"})
         parts = [_box("controls", list(controls.values())), self.picture, self._summary]
         self.box = ipywidgets.VBox([style, *parts, _box("toolbar", toolbar)])
         self.box.add_class("companion-explorer")

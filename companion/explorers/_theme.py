@@ -9,7 +9,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.text import Text
 
-BLACK, GREY, LIGHT = "#111111", "#6b6b6b", "#d0d0d0"
+BLACK, GREY, LIGHT = "#111111", "#6b6b6b", "#d4d4d4"
 BLUE, ORANGE, GREEN = "#0072b2", "#c77c00", "#00875f"
 RED, PURPLE, SKY, BROWN = "#cc4400", "#b0508c", "#2f9bd6", "#8c510a"
 HUES = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, BROWN)  # a frame's palette is made from these
