@@ -103,7 +103,12 @@ def _table_of_counts(axes: Axes) -> list[Text]:
     axes.set_yticks([0.5, 1.5], ["positive", "negative"], rotation=90, va="center")
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    cells = {"found": (1, 0), "false\nalarms": (1, 1), "missed": (0, 0), "rightly\npassed": (0, 1)}
+    cells = {
+        "found": (1, 0),
+        "false\nalarms": (1, 1),
+        "missed": (0, 0),
+        "rightly\nrejected": (0, 1),
+    }
     numbers = []
     for name, (x, y) in cells.items():
         colour = (theme.NEGATIVE if y else theme.POSITIVE)["color"]
@@ -186,7 +191,7 @@ def remedies(figure: Figure, rng: np.random.Generator) -> Update:
         negatives.set_data(*X[used_negatives].T)
         negatives.set_markersize(3.5 if len(used_negatives) > 200 else 6)
         positives.set_data(*X[y == 1].T)
-        positives.set_markersize(8 if prevalence <= 0.05 else 5)
+        positives.set(markersize=8 if prevalence <= 0.05 else 5, zorder=2 + (prevalence <= 0.05))
         beyond(*X.T)
         corners = _half_plane(model, threshold)
         halo.set_data(*corners[:2].T)

@@ -33,8 +33,16 @@ def _pr_steps(ranking: metrics.Ranking) -> tuple[Floats, Floats]:
     return np.repeat(np.r_[0, recall], 2)[1:-1], np.repeat(precision, 2)
 
 
-def _tracer(roc: Axes, pr: Axes) -> Callable[[metrics.Ranking, float], metrics.Counts]:
+def _curves(
+    roc: Axes, pr: Axes, *, chance: float | None = None
+) -> Callable[[metrics.Ranking, float], metrics.Counts]:
     """Both curves, bold as far as a falling threshold has traced them, and their setter."""
+    _unit_squares(roc, pr)
+    if chance is not None:
+        roc.plot([0, 1], [0, 1], **theme.GUIDE)
+        pr.axhline(chance, **theme.GUIDE)
+        roc.text(0.58, 0.45, "chance", color=theme.GREY, va="top")
+        pr.text(0.2, chance - 0.1, "chance", color=theme.GREY)
     whole = [marks.line(axes, _FAINT) for axes in (roc, pr)]
     traced = [marks.line(axes, theme.ESTIMATE, linewidth=3) for axes in (roc, pr)]
     here = [marks.points(axes, _HERE) for axes in (roc, pr)]
@@ -74,26 +82,21 @@ def threshold(figure: Figure, rng: np.random.Generator) -> Update:
     """One threshold gives four counts, and one point on each curve."""
     y, noise = np.repeat([1, -1], [300, 700]), rng.normal(size=1000)
     classes, roc, pr = figure.subplots(1, 3, width_ratios=[1.6, 1, 1])
-    classes.set(title="300 positives, 700 negatives", xlabel="score f(x)", ylabel="examples")
+    classes.set(title="300 positives, 700 negatives", xlabel="score s", ylabel="examples")
     classes.set(xlim=(-6.2, 6.2), ylim=(-185, 125), xticks=[-4, 0, 4])
     classes.set_yticks([-100, 0, 100], ["100", "0", "100"])
     classes.axhline(0, color=theme.GREY, linewidth=0.8)
     quarters = []
     for style, height, names in [
         (theme.POSITIVE, 100, ("FN: missed", "TP: found")),
-        (theme.NEGATIVE, -172, ("TN: passed", "FP: false alarm")),
+        (theme.NEGATIVE, -172, ("TN: rejected", "FP: false alarm")),
     ]:
         ink = {"color": theme.BLUE} if style is theme.NEGATIVE else style
         theme.label(classes, -5.9, height, names[0], ink)
         theme.label(classes, 6.1, height, names[1], ink, ha="right", weight="bold")
         quarters.append([marks.band(classes, style, alpha=alpha) for alpha in (0.3, 1)])
     place = marks.vertical(classes, theme.TRUTH, linewidth=2)
-    _unit_squares(roc, pr)
-    roc.plot([0, 1], [0, 1], **theme.GUIDE)
-    pr.axhline(0.3, **theme.GUIDE)
-    roc.text(0.55, 0.45, "chance", color=theme.GREY, va="top")
-    pr.text(0.03, 0.22, "chance", color=theme.GREY)
-    trace = _tracer(roc, pr)
+    trace = _curves(roc, pr, chance=0.3)
     edges = np.linspace(-6, 6, 31)
     outline = np.repeat(edges, 2)[1:-1]
 
@@ -216,15 +219,14 @@ def ranked_list(figure: Figure, rng: np.random.Generator) -> Update:
     positives = marks.points(items, theme.POSITIVE, markersize=9, label="positive")
     negatives = marks.points(items, theme.NEGATIVE, label="negative")
     items.legend(loc="lower right", handlelength=0.8, handletextpad=0.4, borderaxespad=0.1)
-    _unit_squares(roc, pr)
-    roc.set(title="ROC: a cell for each pair")
     roc.vlines(np.linspace(0, 1, 13), 0, 1, color=theme.LIGHT, linewidth=1)
     roc.hlines(np.linspace(0, 1, 9), 0, 1, color=theme.LIGHT, linewidth=1)
     right = marks.band(roc, theme.ESTIMATE, alpha=0.25, label="right order")
     tied = marks.band(roc, theme.GUIDE, alpha=0.4, label="tied")
     figure.legend(handles=roc.patches, loc="outside lower center", ncols=2, borderaxespad=0)
     area = marks.band(pr, theme.ESTIMATE, alpha=0.25)
-    trace = _tracer(roc, pr)
+    trace = _curves(roc, pr)
+    roc.set(title="ROC: a cell for each pair")
     straight = marks.line(pr, {"color": theme.RED}, linestyle="--", linewidth=2)
 
     def update(k: int, rounding: float, straight_lines: bool) -> str:
