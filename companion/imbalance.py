@@ -4,7 +4,7 @@
 `top` returns the few examples of highest score.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -117,6 +117,7 @@ class LinearClassifier:
     w: Floats
     b: float
     classes: NDArray[Any]
+    _columns: list[Any] = field(default_factory=list, repr=False)
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """Give the score f(x) of each row."""
@@ -126,6 +127,8 @@ class LinearClassifier:
                 f"X has {features.shape[1]} columns, but the classifier was trained on "
                 f"{len(self.w)}. Give one row for each example and one column for each feature."
             )
+        if self._columns and list(getattr(X, "columns", self._columns)) != self._columns:
+            raise ValueError(f"X must have the training set's columns, in order: {self._columns}.")
         return features @ self.w + self.b
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
@@ -184,7 +187,8 @@ def fit(
     solution = _newton(signed, weights / total, np.append(penalty / total / scale / scale, 0))
     w = solution[:-1] / scale
     classes = _labels.read(y, "y")[[positive.argmin(), positive.argmax()]]
-    return LinearClassifier(w, float(solution[-1] - w @ centre), classes)
+    b = float(solution[-1] - w @ centre)
+    return LinearClassifier(w, b, classes, list(getattr(X, "columns", [])))
 
 
 def _newton(signed: Floats, weights: Floats, penalties: Floats) -> Floats:

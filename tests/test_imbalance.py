@@ -86,6 +86,7 @@ def test_tied_scores_learn_nothing_from_sorted_rows():
         (lambda: fit(X, Y, weights=Y == 1), "whole class"),
         (lambda: fit(np.ones((2, 1001)), [0, 1]), "1,000 columns"),
         (lambda: fit(X, Y).predict(X[:, :2]), "2 columns.*trained on 3"),
+        (lambda: fit(pd.DataFrame(X), Y).predict(pd.DataFrame(X)[[1, 0, 2]]), "columns, in order"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(call, message):

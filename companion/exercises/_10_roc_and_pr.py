@@ -11,7 +11,7 @@ Prediction(
     "You raise the threshold in small steps, on one fixed test set. What do recall and precision "
     "do?",
     right={
-        "Recall never rises; precision can go either way": "A higher threshold only drops "
+        "Recall never rises, but precision can fall": "A higher threshold only drops "
         "examples. Dropping a negative raises the precision, but dropping a positive lowers it, "
         "unless no negative is left."
     },
@@ -164,17 +164,18 @@ def _by_row(y: np.ndarray, order: np.ndarray) -> list[np.ndarray]:
     return [np.r_[0, np.cumsum(y[order] == label)] / np.sum(y == label) for label in (-1, 1)]
 
 
+def _unless_ties_are_split(curve: list, y: np.ndarray, s: np.ndarray) -> list | int:
+    """Each sort splits ties in its own way, so all such curves are reduced to their length."""
+    split = len(set(s)) < len(s) and np.shape(curve) == (2, len(s) + 1)
+    return len(s) + 1 if split else curve
+
+
 @code(
     cases=_RANKINGS,
+    compare=_unless_ties_are_split,
     mistakes={
         "You ignored ties: one point for each example lets the order of the rows shape the curve. "
-        "Make one point for each distinct score.": (
-            lambda y, s: _by_row(y, np.argsort(-s, kind="stable"))
-        ),
-        "You split the ties, as if a threshold could return one of two equal scores. Make one "
-        "point for each distinct score.": (
-            lambda y, s: _by_row(y, np.argsort(s, kind="stable")[::-1])
-        ),
+        "Make one point for each distinct score.": (lambda y, s: _by_row(y, np.argsort(-s))),
         "Your curve lacks its first point, (0, 0), where nothing is returned.": (
             lambda y, s: _by_threshold(y, s)[:, 1:]
         ),

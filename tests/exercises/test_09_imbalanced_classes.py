@@ -1,0 +1,30 @@
+"""Correct answers, written differently from the solutions. test_every_exercise.py checks them."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import balanced_accuracy_score, precision_score
+
+from companion import exercises, imbalance
+
+
+def per_class_loss(y, losses):
+    return imbalance.class_weights(y) @ losses
+
+
+def precision_at_k(y, s, k):
+    return sum(label == 1 for _, label in sorted(zip(s, y, strict=True))[-k:]) / k
+
+
+def outcomes(tp, fp, fn, tn):
+    return np.repeat([[1, 0, 1, 0], [1, 1, 0, 0]], [tp, fp, fn, tn], axis=1)
+
+
+def test_the_numbers_match_scikit_learn():
+    balanced = balanced_accuracy_score(*outcomes(12, 49, 8, 931))
+    assert exercises.fraud_balanced_accuracy.answer == pytest.approx(balanced)
+    assert exercises.real_alarms.answer == pytest.approx(precision_score(*outcomes(16, 98, 4, 882)))
+
+
+def test_the_flawed_reports_precision_falls_from_90_to_8_percent():
+    assert precision_score(*outcomes(180, 20, 20, 180)) == pytest.approx(0.9)
+    assert round(precision_score(*outcomes(90, 990, 10, 8910)), 2) == 0.08
