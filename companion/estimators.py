@@ -1,5 +1,6 @@
 """Estimators of a Gaussian's mean μ from a sample z of n observations, and how good they are."""
 
+import math
 from collections.abc import Callable
 from numbers import Real
 from typing import Any, NamedTuple
@@ -9,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from companion import _checks
 from companion._checks import Floats, Seed
-from companion.distributions import gaussian_tail
 
 __all__ = ["NAMES", "Quality", "exact", "measure", "miss_probability", "simulate"]
 
@@ -200,8 +200,7 @@ def miss_probability(
 
 def _above(u: Floats) -> Floats:
     """P[U > u] for a standard Gaussian U."""
-    one_tail = gaussian_tail(np.abs(u)) / 2
-    return np.where(u >= 0, one_tail, 1 - one_tail)
+    return np.vectorize(math.erfc, otypes=[float])(u / math.sqrt(2)) / 2
 
 
 def _look_up(estimator: Any) -> _Estimator:

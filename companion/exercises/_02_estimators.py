@@ -1,0 +1,229 @@
+"""The questions of notebook 02. The answers are in this file: try them first."""
+
+import numpy as np
+
+from companion.exercises._choice import Choice, Prediction
+from companion.exercises._code import code
+from companion.exercises._number import Number
+
+Prediction(
+    "sampling_distribution",
+    "You have 50 observations. A lazy estimator reports the first one and throws away the other "
+    "49. How does it compare with the mean of all 50?",
+    right={
+        "It has more variance, and no more bias": "The first observation has expectation μ, like "
+        "every other one. But nothing averages its noise away, so it keeps the full variance σ²."
+    },
+    wrong={
+        "It has more bias, and no more variance": "Bias is a lean to one side. To which side "
+        "would the first observation lean, and why would it be as steady as an average?",
+        "It has more bias, and more variance too": "It is often far off, but that alone is not "
+        "bias. Is it too high more than it is too low?",
+        "It has the same bias and the same variance": "Each single observation has the same "
+        "variance, but their mean is not a single observation: its errors partly cancel.",
+    },
+)
+
+Prediction(
+    "dartboard",
+    "The true point lies at distance 1 from 0. With n = 2, the unbiased sample mean has a mean "
+    "squared error of 1. You report half the sample mean instead. What is your mean squared error?",
+    right={
+        "0.5": "Halving leaves a quarter of the variance, 0.25, and adds a bias of 0.5, whose "
+        "square is 0.25. The biased estimator has half the error of the unbiased one."
+    },
+    wrong={
+        "1.25": "That adds the squared bias to the old variance. But halving every estimate also "
+        "pulls the estimates closer to each other.",
+        "0.25": "That is the new variance alone. The estimates now gather around half of the true "
+        "point, and that costs something too.",
+        "0.75": "Two things get squared here: the bias, and the factor 1/2 when it leaves the "
+        "variance. You squared only one of them.",
+    },
+)
+
+Prediction(
+    "consistency",
+    "With σ = 1 and n = 10, the sample mean misses μ by more than 0.5 in 11% of the samples. You "
+    "want to be ten times as precise: 11% of misses by more than 0.05. Which n do you need?",
+    right={
+        "About 1,000": "Ten times the precision takes a hundred times the data. Every tolerance "
+        "can be met, which is what consistency promises. It does not promise that this is cheap."
+    },
+    wrong={
+        "About 100": "Ten times the data leaves a tenth of the variance. But a variance is a "
+        "squared distance, and the tolerance is a plain one.",
+        "About 30": "A square root is involved, but that takes it the wrong way round. Precision "
+        "grows more slowly than the sample does, not faster.",
+        "No n will do": "Each observation keeps its noise of σ = 1, but that sets no floor for "
+        "their mean: the more errors there are, the better they cancel.",
+    },
+)
+
+Prediction(
+    "sgd_gradient",
+    "You fit a line to 20 noisy points, and have reached the best line: the gradient of the total "
+    "loss is 0. What do the 20 gradients of the single points look like there?",
+    right={
+        "They are not 0, but they cancel": "Each point still pulls the line towards itself, and "
+        "the pulls balance. So steps of a fixed size keep jittering around the minimum."
+    },
+    wrong={
+        "They are all 0, like their sum": "That would need the line to pass through every "
+        "point. Can a sum be 0 when its terms are not?",
+        "They are tiny, and lean the same way": "If they all leaned one way, so would their sum, "
+        "and you could still go downhill.",
+        "They are not 0, and nor is their mean": "Their mean is their sum divided by 20, and "
+        "their sum is the gradient of the total loss.",
+    },
+)
+
+Number(
+    "kitchen_scale_mse",
+    answer=2**2 + 5**2,
+    mistakes={
+        "You added the bias itself. The formula has its square.": 2 + 5**2,
+        "You added the standard deviation. The formula has the variance, its square.": 2**2 + 5,
+        "You added first and squared afterwards. Square each part on its own.": (2 + 5) ** 2,
+        "That is the root of the mean squared error. Leave out the root.": 29**0.5,
+    },
+    hint="Which of the two numbers is the bias, and how do you get a variance from the other?",
+    explanation=r"$\text{bias}^2 + \text{variance} = 2^2 + 5^2 = 29$ square grams.",
+)
+
+_SIGMA_AND_N = [(3.0, 2), (2.0, 5), (3.0, 10), (0.5, 3), (1.0, 100)]
+
+
+@code(
+    cases=_SIGMA_AND_N,
+    mistakes={
+        "You used σ where the variance of one observation is σ².": lambda s, n: s / n,
+        "That is the standard deviation of the mean. Square it.": lambda s, n: s / n**0.5,
+        "You squared the factor 1/n, rightly, but the sum has n terms, each with variance σ².": (
+            lambda s, n: s**2 / n**2
+        ),
+        "That is the variance of one observation. The factor 1/n leaves a variance squared.": (
+            lambda s, n: s**2
+        ),
+    },
+    hint="First find the variance of the sum: variances of independent variables add. Then use "
+    r"$\operatorname{Var}[aX] = a^2 \operatorname{Var}[X]$.",
+    explanation=r"The $z_i$ are independent, so their sum has variance $n\sigma^2$. Dividing the "
+    r"sum by $n$ divides its variance by $n^2$, which leaves $\sigma^2 / n$.",
+)
+def variance_of_mean(sigma: float, n: int) -> float:
+    return sigma**2 / n
+
+
+@code(
+    cases=_SIGMA_AND_N,
+    mistakes={
+        "The sum still has n terms, not n − 1. Only the divisor has changed.": (
+            lambda s, n: s**2 / (n - 1)
+        ),
+        "The factor 1/(n − 1) leaves a variance squared.": lambda s, n: n * s**2 / (n - 1),
+        "You used σ where the variance of one observation is σ².": (
+            lambda s, n: n * s / (n - 1) ** 2
+        ),
+        "That is the sample mean's variance. This estimator is n/(n − 1) times the sample mean, "
+        "which stretches its scatter too.": lambda s, n: s**2 / n,
+    },
+    hint="The sum is the same as in the sample mean. Only the factor in front of it differs.",
+    explanation=r"The sum has variance $n\sigma^2$, and the factor $1/(n-1)$ comes out squared: "
+    r"$n\sigma^2 / (n-1)^2$. That exceeds $\sigma^2 / n$, so this estimator has more variance than "
+    r"the sample mean, and is biased too unless $\mu = 0$.",
+)
+def variance_of_rescaled_sum(sigma: float, n: int) -> float:
+    return n * sigma**2 / (n - 1) ** 2
+
+
+@code(
+    cases=[
+        (np.array([1.0, 5.0]), 1.0),
+        (np.array([0.0, 1.0, 5.0]), 4.5),
+        (np.array([-2.0, 0.5, 1.5, 4.0]), 1.0),
+    ],
+    mistakes={
+        "Your variance measures distances from the truth, which gives the MSE. Measure them from "
+        "the estimates' own mean.": lambda e, t: (e.mean() - t, np.mean((e - t) ** 2)),
+        "Your bias has the wrong sign. It is positive when the estimates are too high.": (
+            lambda e, t: (t - e.mean(), e.var())
+        ),
+        "Your second number is the standard deviation. The variance is its square.": (
+            lambda e, t: (e.mean() - t, e.std())
+        ),
+        "Your bias averages the sizes of the errors. Keep their signs, so that they can cancel.": (
+            lambda e, t: (np.abs(e - t).mean(), e.var())
+        ),
+    },
+    hint="Replace each expectation in the two definitions with a mean over `estimates`.",
+    explanation="Only the bias needs the truth. So on real data you can see an estimator's "
+    "scatter by repeating it, but not its bias.",
+)
+def bias_and_variance(estimates: np.ndarray, truth: float) -> tuple[float, float]:
+    centre = np.mean(estimates)
+    return centre - truth, np.mean((estimates - centre) ** 2)
+
+
+@code(
+    cases=[
+        (np.array([[1.0, 0.0], [2.0, 4.0], [6.0, 2.0]]), np.array([0, 2])),
+        (np.array([[1.0, 0.0], [2.0, 4.0], [6.0, 2.0]]), np.array([1])),
+        (np.arange(15.0).reshape(5, 3) ** 2, np.array([4, 0])),
+    ],
+    mistakes={
+        "That estimates the mean of all the gradients. Their sum is n times as large.": (
+            lambda g, batch: g[batch].mean(axis=0)
+        ),
+        "That is the batch's own sum, which lacks the other examples' share. Scale it up.": (
+            lambda g, batch: g[batch].sum(axis=0)
+        ),
+        "The factor n is right for one example. For b examples it gives b times too much.": (
+            lambda g, batch: len(g) * g[batch].sum(axis=0)
+        ),
+        "That is the exact gradient, which needs every example. Use only the rows in batch.": (
+            lambda g, batch: g.sum(axis=0)
+        ),
+    },
+    hint=r"Each row of the batch gives an unbiased estimate $n \nabla \ell_i$. Combine them.",
+    explanation="By linearity, a mean of unbiased estimates is unbiased, even though the rows of "
+    "a batch are not independent.",
+)
+def batch_gradient(gradients: np.ndarray, batch: np.ndarray) -> np.ndarray:
+    return len(gradients) * gradients[batch].mean(axis=0)
+
+
+Choice(
+    "shrinkage_study",
+    answer="d",
+    mistakes={
+        "a": "With 100,000 samples the simulated errors are good to about 1%, and the gap is far "
+        "larger. The result would repeat. What else was held fixed?",
+        "b": "The mean squared error already charges for the bias, and a biased estimator can "
+        "have the lower one. The dartboard showed such a case.",
+        "c": "Giving both estimators the same samples is good practice. Each error is still "
+        "measured fairly, and luck affects both alike.",
+    },
+    hint="Write down the bias of half the sample mean. What does it depend on?",
+    explanation="Half the mean has bias −μ/2, which is tiny only because the study put μ close to "
+    "0. At μ = 3 its mean squared error is over twenty times the sample mean's. A simulation "
+    "speaks only for the truths that it tried.",
+)
+
+Number(
+    "best_shrink_factor",
+    answer=3**2 / (3**2 + 4),
+    mistakes={
+        "That removes the bias, but a slightly smaller c saves more variance than it adds in "
+        "squared bias.": 1.0,
+        "That is 1 − c, the share that is shrunk away.": 4 / 13,
+        "You used E where the squared bias has E².": 3 / 7,
+        "You used the standard deviation 2 where the variance is 4.": 9 / 11,
+        "The 4 is a variance already. Do not square it.": 9 / 25,
+    },
+    hint=r"Write the bias and the variance of $c\hat{E}$ in terms of $c$. Then set the derivative "
+    "of bias² + variance to 0.",
+    explanation=r"The MSE is $9(c - 1)^2 + 4c^2$, which is least at $c = 9/13 \approx 0.69$. In "
+    r"general $c = E^2 / (E^2 + \operatorname{Var}[\hat{E}])$. It depends on $E$, the very thing "
+    "that you do not know, so in practice the amount of shrinking is chosen by validation.",
+)

@@ -1,0 +1,104 @@
+"""The stochastic gradient: an unbiased estimator of a vector."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from companion._checks import Floats
+from companion.explorers import _marks as marks
+from companion.explorers import _theme as theme
+from companion.explorers._controls import Slider
+from companion.explorers._engine import Update, explorer
+
+_N = 20
+_FEATURES = np.column_stack([np.ones(_N), np.linspace(-1.2, 1.6, _N)])
+_BEST = np.array([0.0, 1.0])
+_STEP = 0.015  # an arrow is this multiple of a negative gradient
+
+
+@explorer(
+    batch=Slider(1, _N, 1, label="batch size b"),
+    intercept=Slider(-2, 2, -1.5, step=0.1, label="intercept w₁"),
+    slope=Slider(-1, 3, 2, step=0.1, label="slope w₂"),
+    presets={
+        "At the minimum": {"intercept": 0, "slope": 1},
+        "Batches of five": {"batch": 5},
+        "All the data": {"batch": _N},
+    },
+)
+def sgd_gradient(figure: Figure, rng: np.random.Generator) -> Update:
+    """Fit a line to 20 points. Each arrow is a step downhill, as judged by one batch of them."""
+    noise = rng.standard_normal(_N)
+    noise -= _FEATURES @ np.linalg.lstsq(_FEATURES, noise)[0]  # so that _BEST is the minimum
+    y = _FEATURES @ _BEST + noise / noise.std()
+    # Batch i is the first b entries of row i. Each is a uniformly random set of b examples, and
+    # every example is in b of them, so their average is the expectation over all batches.
+    batches = rng.permutation(_N)[np.add.outer(range(_N), range(_N)) % _N]
+    sizes = np.arange(1, _N + 1)
+
+    surface, scatter = figure.subplots(1, 2, width_ratios=[1.35, 1])
+    surface.set(title="Steps downhill on the loss L", xlabel="intercept w₁", ylabel="slope w₂")
+    surface.set(xlim=(-3.3, 3.3), ylim=(-1.5, 3.5), aspect="equal")
+    angles = np.linspace(0, 2 * np.pi, 81)
+    unit = np.linalg.cholesky(np.linalg.inv(_FEATURES.T @ _FEATURES / _N))
+    for radius in np.arange(0.6, 5, 0.6):
+        contour = _BEST[:, None] + radius * unit @ [np.cos(angles), np.sin(angles)]
+        surface.plot(*contour, color=theme.LIGHT, linewidth=1)
+    surface.plot(*_BEST, "*", color=theme.GREY, markersize=13, label="minimum")
+    single = marks.line(surface, theme.ESTIMATE, linewidth=1.3, label="one batch")
+    true = marks.line(surface, theme.TRUTH, linewidth=3.5, label="all the data")
+    ring = {"markerfacecolor": "none", "markeredgewidth": 3, "markersize": 17}
+    average = marks.points(surface, theme.ESTIMATE, **ring, label="the batches' average")
+    gone = marks.outside(surface, theme.ESTIMATE)
+
+    scatter.set(title="Error of the estimated gradient", xlabel="batch size b", ylim=(-5, 150))
+    scatter.set(xlim=(0.3, _N + 0.7), xticks=[1, 5, 10, 15, 20])
+    deviation = marks.line(scatter, theme.VARIANCE, label="√variance")
+    bias = marks.line(scatter, theme.BIAS, label="length of the bias")
+    place, high = marks.vertical(scatter), marks.outside(scatter, theme.VARIANCE)
+    scatter.legend(loc="upper center")
+    figure.legend(
+        handles=surface.get_legend_handles_labels()[0],
+        loc="outside lower left",
+        ncols=4,
+        columnspacing=1.2,
+        markerscale=0.8,
+    )
+
+    def update(batch: int, intercept: float, slope: float) -> str:
+        w = np.array([intercept, slope])
+        gradients = 2 * (_FEATURES @ w - y)[:, None] * _FEATURES  # one row for each example
+        v = gradients.sum(axis=0)
+        # Indexed by batch, batch size and coordinate.
+        every_size = _N * gradients[batches].cumsum(axis=1) / sizes[:, None]
+        estimates = every_size[:, batch - 1]
+        mean, tips = estimates.mean(axis=0), w - _STEP * estimates
+        single.set_data(*_arrows(w, tips, 0.13))
+        true.set_data(*_arrows(w, np.array([w - _STEP * v]), 0.22))
+        average.set_data(*(w - _STEP * mean)[:, None])
+        gone(*tips.T)
+        # The variance of a mean of b out of n values, drawn without replacement.
+        variances = _N**2 * gradients.var(axis=0).sum() / sizes * (_N - sizes) / (_N - 1)
+        deviation.set_data(sizes, np.sqrt(variances))
+        high(sizes, np.sqrt(variances))
+        bias.set_data(sizes, np.linalg.norm(every_size.mean(axis=0) - v, axis=1))
+        place(batch)
+        uphill = f" Steps that point uphill: {np.sum(estimates @ v < 0)} of {_N}."
+        return (
+            f"The true gradient is ({v[0]:z.1f}, {v[1]:z.1f}), and the {_N} estimates from batches "
+            f"of {batch} average to ({mean[0]:z.1f}, {mean[1]:z.1f}). One estimate is typically "
+            f"off by {np.sqrt(variances[batch - 1]):.1f}.{'' if np.allclose(v, 0) else uphill}"
+        )
+
+    return update
+
+
+def _arrows(start: Floats, tips: Floats, head: float) -> tuple[Floats, Floats]:
+    """Arrows from one point as a single broken line, which draws much faster than a quiver."""
+    tail, tip = complex(*start), tips @ [1, 1j]
+    back = (tail - tip) * head / np.maximum(np.abs(tail - tip), 2 * head)
+    barbs = tip + back * np.exp(0.4j), tip + back * np.exp(-0.4j)
+    gap = complex(np.nan, np.nan)
+    path = np.column_stack(
+        np.broadcast_arrays(tail, tip, gap, barbs[0], tip, barbs[1], gap)
+    ).ravel()
+    return path.real, path.imag
