@@ -55,6 +55,7 @@ def sampling_distribution(
     gone = [marks.outside(spread, style) for style in (theme.ESTIMATE, _OWN)]
     spread.legend(ncols=3, loc="upper center", columnspacing=1, handlelength=1.5)
     columns = {"exact": theme.TRUTH, "simulated": theme.ESTIMATE} | ({"yours": _OWN} if own else {})
+    gauges[0].set_yticks(range(-2, 3))
     show_bias = _gauge(gauges[0], "Bias", (-2.1, 2.1), columns)
     show_variance = _gauge(gauges[1], "Variance", (0, 5), columns)
 
@@ -159,6 +160,7 @@ def dartboard(figure: Figure, rng: np.random.Generator) -> Update:
     errors.set(
         title="MSE = bias² + variance", xlabel="shrink factor c", xlim=(-0.03, 1.23), ylim=(0, 3.6)
     )
+    errors.set_yticks(range(4))
     parts = {"MSE": theme.TRUTH, "bias²": theme.BIAS, "variance": theme.VARIANCE}
     curves = [marks.line(errors, style, label=name) for name, style in parts.items()]
     unbiased = marks.line(errors, theme.GUIDE, linestyle=":", linewidth=2, label="MSE at c = 1")
@@ -223,7 +225,9 @@ def consistency(figure: Figure, rng: np.random.Generator) -> Update:
     noise_sums = np.cumsum(noise)[sizes - 1]
     sample, chance = figure.subplots(1, 2, sharex=True)
     sample.set(title="One growing sample", ylabel="estimate − μ", ylim=(-2.7, 2.7))
+    sample.set_yticks(range(-2, 3))
     chance.set(title="P[miss by more than ε]", ylim=(-0.04, 1.04))
+    chance.set_yticks([0, 0.5, 1], ["0%", "50%", "100%"])
     for axes in (sample, chance):
         axes.set(xlabel="sample size n", xscale="log", xlim=(1.8, 12_000))
         axes.set_xticks([2, 10, 100, 1000, 10_000], ["2", "10", "100", "1,000", "10,000"])
