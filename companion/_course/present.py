@@ -1,0 +1,102 @@
+"""`companion present`: a notebook or a lecture as live slides, on this computer only."""
+
+import errno
+import logging
+import os
+import secrets
+import signal
+import threading
+import webbrowser
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_server.serverapp import ServerApp
+from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
+from tornado.netutil import bind_sockets
+
+from companion._course import notebooks
+from companion._course.slides import decks
+
+LOOPBACK = "127.0.0.1"
+PORTS = range(8866, 8916)
+
+
+def present(what: str, *, port: int | None, browser: bool) -> int:
+    """Serve the slides until Ctrl-C."""
+    course = notebooks.working_folder()
+    path = decks.find(os.path.expanduser(what), Path.cwd(), course)
+    deck = decks.load(path, course)  # a slip in the file is told here, not on the projector
+    port, token = _free_port(port), secrets.token_hex(24)
+    route = f"/slides/{quote(path.name)}"
+    server = _Server(
+        ip=LOOPBACK,
+        port=port,
+        port_retries=0,
+        root_dir=str(path.parent),
+        default_url=route,
+        open_browser=False,
+        no_browser_open_file=True,
+        allow_root=True,  # in a container or a new WSL, root is the only user
+        log_level=logging.ERROR,
+        kernel_spec_manager_class=_ThisPython,
+        jpserver_extensions={"voila.server_extension": True, "companion._course.slides": True},
+    )
+    server.config.IdentityProvider.token = token
+    if hasattr(MappingKernelManager, "transport_encryption"):  # or each kernel warns of its lack
+        server.config.MappingKernelManager.transport_encryption = "auto"
+    server.initialize([], find_extensions=False)
+    address = f"http://{LOOPBACK}:{port}{route}?token={token}"
+
+    def announce() -> None:
+        print(f"{len(deck.slides)} slides from {path}, at\n\n    {address}\n")
+        print("Arrows or PageUp and PageDown turn them, O lists them. Ctrl-C stops.", flush=True)
+        if browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    server.io_loop.add_callback(announce)  # after the callback that starts to listen
+    server.start()
+    return 0
+
+
+def _free_port(wanted: int | None) -> int:
+    if wanted is not None and not 0 <= wanted <= 65535:
+        raise ValueError(f"There is no port {wanted}. Choose one from 1024 to 65535.")
+    for port in (*PORTS, 0) if wanted is None else [wanted]:
+        try:
+            (probe,) = bind_sockets(port, LOOPBACK)
+        except OSError as error:
+            taken = error.errno == errno.EADDRINUSE
+            reason = (
+                "is taken, perhaps by slides that are still open" if taken else "is not allowed"
+            )
+        else:
+            with probe:
+                return probe.getsockname()[1]
+    raise ValueError(
+        f"Port {port} {reason}. Choose another with --port, or leave --port out to get a free one."
+    )
+
+
+class _Server(ServerApp):
+    """A Jupyter server that stops without asking, and that no settings file can open up."""
+
+    def load_config_file(self, *_: Any, **__: Any) -> None:
+        pass
+
+    def init_signal(self) -> None:
+        for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):  # SIGHUP: the terminal was closed
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), self._interrupted)
+
+    def _interrupted(self, *_: Any) -> None:
+        if not self._stopping:
+            self.stop(from_signal=True)
+
+
+class _ThisPython(KernelSpecManager):
+    """Kernels run in the Python that has the course, whatever else is installed as "python3"."""
+
+    def _kernel_dirs_default(self) -> list[str]:
+        return []

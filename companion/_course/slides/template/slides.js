@@ -1,0 +1,174 @@
+// Turns the slides. Voilà's own script draws the formulas and connects the widgets.
+const slides = (() => {
+  const byId = id => document.getElementById(id);
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+  const SMALLEST = 0.6; // how far text may shrink before a slide scrolls instead
+  const deck = [];
+  let index = 0;
+  let typed = ""; // digits so far, of the slide to jump to
+  let number = ""; // the same, before the key that is being handled
+
+  const total = () => Number(byId("deck").dataset.total);
+  const inAddress = () => (parseInt(location.hash.slice(1), 10) || 1) - 1;
+
+  function show(wanted) {
+    index = Math.max(0, Math.min(wanted, total() - 1));
+    deck.forEach((slide, n) => { slide.inert = n !== index; });
+    byId("counter").textContent = typed ? `${typed} ↵` : `${index + 1} / ${total()}`;
+    // The token leaves the address, which the room can read. A cookie has taken its place.
+    history.replaceState(null, "", `${location.pathname}#${index + 1}`);
+    fit();
+  }
+
+  function turn(step) {
+    const fragments = deck[index] ? all(".fragment", deck[index]) : [];
+    const shown = fragments.filter(fragment => fragment.classList.contains("shown")).length;
+    const fragment = fragments[step > 0 ? shown : shown - 1];
+    if (fragment) fragment.classList.toggle("shown");
+    else show(index + step);
+  }
+
+  // Shrink the text of a crowded slide until it fits.
+  function fit() {
+    const body = deck[index]?.querySelector(".body");
+    if (!body || deck[index].dataset.kind === "explorer") return;
+    for (let percent = 100; percent >= 100 * SMALLEST; percent -= 4) {
+      body.style.setProperty("--fit", percent / 100);
+      const spare = [body.clientHeight - body.scrollHeight, body.clientWidth - body.scrollWidth];
+      if (Math.min(...spare) >= -1) break;
+    }
+  }
+
+  function overview() {
+    const notes = { explorer: "Explore: ", prediction: "Vote: " };
+    byId("overview").querySelector("ol").replaceChildren(...deck.map((slide, n) => {
+      const title = slide.querySelector("h1").textContent.replace("¶", "");
+      const button = document.createElement("button");
+      button.textContent = `${n + 1}. ${notes[slide.dataset.kind] ?? ""}${title}`;
+      button.className = "opens" in slide.dataset ? "opens" : "";
+      button.ariaCurrent = n === index;
+      button.autofocus = n === index;
+      button.onclick = () => { byId("overview").close(); show(n); };
+      const item = document.createElement("li");
+      item.append(button);
+      return item;
+    }));
+    byId("overview").showModal();
+  }
+
+  function fullScreen() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else document.documentElement.requestFullscreen();
+  }
+
+  // What a key does here, or nothing if it belongs to the control that has the focus.
+  function action({ key, target, shiftKey }) {
+    if (key === "PageDown") return () => turn(1);
+    if (key === "PageUp") return () => turn(-1);
+    if (target.isContentEditable || target.matches("select, textarea, input:not([type=checkbox])")) {
+      return key === "Escape" ? () => target.blur() : undefined;
+    }
+    if (/^\d$/.test(key)) return () => { typed = (number + key).slice(-3); show(index); };
+    if (key === "Enter" && number) return () => { byId("overview").close(); show(number - 1); };
+    if (byId("overview").open) return key.toLowerCase() === "o" && (() => byId("overview").close());
+    if (key === "Escape") return () => target.blur();
+    if (key.toLowerCase() === "o") return overview;
+    if (key.toLowerCase() === "f") return fullScreen;
+    if (target.matches("[role=slider]")) return undefined;
+    if (key === " " && !target.matches("button, summary, input")) return () => turn(shiftKey ? -1 : 1);
+    return {
+      ArrowRight: () => turn(1), ArrowDown: () => turn(1),
+      ArrowLeft: () => turn(-1), ArrowUp: () => turn(-1),
+      Home: () => show(0), End: () => show(Infinity),
+    }[key];
+  }
+
+  // Capturing, to come before a slider, which would take PageUp and PageDown for itself.
+  addEventListener("keydown", event => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
+    [number, typed] = [typed, ""];
+    if (number) show(index);
+    const act = action(event);
+    if (!act) return;
+    event.preventDefault();
+    event.stopPropagation();
+    act();
+  }, true);
+
+  // After the mouse has used a control, the arrows turn slides again. Only a click on a slider's
+  // handle, without a drag, gives them to that slider.
+  let press = null;
+  addEventListener("pointerdown", event => { press = event; }, true);
+  addEventListener("keydown", () => { press = null; }, true);
+  addEventListener("pointerup", event => {
+    if (!press?.target.closest(".noUi-target, button, summary")) return;
+    const still = Math.abs(event.clientX - press.clientX) < 3;
+    const handle = still && press.target.closest("[role=slider]");
+    setTimeout(() => {
+      if (handle) handle.focus();
+      else if (!byId("overview").open) document.activeElement.blur();
+    });
+  }, true);
+  addEventListener("change", event => { if (press) event.target.blur(); }, true);
+
+  // One answer of a prediction is open at a time, since all together would not fit.
+  addEventListener("toggle", ({ target }) => {
+    const prediction = target.open && target.closest(".companion-prediction");
+    if (prediction) all("details", prediction).forEach(other => { other.open = other === target; });
+    fit();
+  }, true);
+
+  addEventListener("hashchange", () => show(inAddress()));
+  addEventListener("resize", fit);
+  // A page that comes back from the browser's memory has lost its kernel.
+  addEventListener("pageshow", event => { if (event.persisted) location.reload(); });
+  byId("previous").onclick = () => turn(-1);
+  byId("next").onclick = () => turn(1);
+  byId("counter").onclick = overview;
+  byId("overview").onclick = ({ target }) => { if (target === byId("overview")) target.close(); };
+
+  // Called by the page after each slide, while the kernel is still running the later ones.
+  function arrived() {
+    const slide = all(".slide").at(-1);
+    deck.push(slide);
+    // Only the output tells for sure: any cell may show an explorer, and any may fail.
+    if (slide.querySelector("[data-explorer]")) slide.dataset.kind = "explorer";
+    else if (slide.dataset.kind === "explorer") slide.dataset.kind = "text";
+    for (const link of all("a[href]", slide)) {
+      // Leaving the page would end its kernel, and no other notebook is served beside it.
+      if (/^https?:/.test(link.getAttribute("href"))) link.target = "_blank";
+      else link.removeAttribute("href");
+    }
+    show(inAddress());
+  }
+
+  function complete() {
+    const { baseUrl, kernelId } = JSON.parse(byId("jupyter-config-data").textContent);
+    const kernel = `${baseUrl}api/kernels/${kernelId}?no_track_activity=1`;
+    const headers = { "X-XSRFToken": document.cookie.match(/\b_xsrf=([^;]*)/)?.[1] ?? "" };
+    const pause = ms => new Promise(resolve => setTimeout(resolve, ms));
+    const drawn = slide => slide.querySelector(".companion-picture")?.naturalWidth
+      || slide.querySelector("[role=alert]");
+    const ready = () => byId("MJX-CHTML-styles") && !document.querySelector(".output > script")
+      && all("[data-kind=explorer]").every(drawn);
+
+    // Voilà ends the kernel when the page is left, but only once it has connected to it.
+    addEventListener("pagehide", () => {
+      if (!window.jupyterapp?.widgetManager) fetch(kernel, { method: "DELETE", headers, keepalive: true });
+    });
+    (async () => {
+      while (!ready()) await pause(50);
+      await document.fonts.ready;
+      fit();
+      document.body.dataset.ready = "";
+      for (let alive = true; ; await pause(3000)) {
+        const before = alive;
+        alive = await fetch(kernel, { headers }).then(response => response.ok, () => false);
+        const lost = "The explorers have lost their kernel. Reload the page.";
+        byId("notice").textContent = alive || before ? "" : lost;
+      }
+    })();
+  }
+
+  return { arrived, complete };
+})();
