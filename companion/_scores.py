@@ -58,7 +58,7 @@ def reaching(falling: NDArray[Any], threshold: Any) -> int:
 
 def _exact(value: Any) -> Any:
     """A number as a Python value, since Python compares those of any size without rounding."""
-    if isinstance(value, np.integer):
+    if isinstance(value, np.integer) or (isinstance(value, str) and value.lstrip("-").isdecimal()):
         return int(value)
     return value if isinstance(value, Rational | Decimal) else float(value)
 

@@ -119,6 +119,7 @@ def test_infinite_scores_tie_and_leave_the_origin_without_a_threshold():
         [2**53, 2**53 + 1],
         [float(2**53), 2**53 + 1],
         [10**30, 10**30 + 1],
+        [str(2**53), str(2**53 + 1)],
         np.array([-(2**63), -(2**63) + 1]),
         np.array([2**64 - 2, 2**64 - 1], dtype=np.uint64),
         np.array([0, 200], dtype=np.uint8),
