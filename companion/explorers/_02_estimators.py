@@ -130,10 +130,10 @@ def _gauge(
 @explorer(
     c=Slider(0, 1.2, 1, step=0.05, label="shrink factor c"),
     n=Slider(1, 30, 2, label="sample size n"),
-    mu=Slider(0, 3, 2.5, step=0.1, label="μ's distance from 0"),
+    mu=Slider(0, 3, 2.5, step=0.1, label="distance 0 to μ"),
     presets={
-        "Halve it, far from 0": {"c": 0.5},
-        "Halve it, near 0": {"c": 0.5, "mu": 1},
+        "Halve, μ far": {"c": 0.5},
+        "Halve, μ near": {"c": 0.5, "mu": 1},
         "Mostly bias": {"c": 0.5, "n": 10},
         "Only variance": {"n": 1},
         "Little of both": {"n": 30},

@@ -112,10 +112,10 @@ def test_a_function_in_the_wrong_place_is_explained():
 
 
 def test_halving_wins_near_0_and_loses_far_away(board):
-    near = at(board, "Halve it, near 0")
+    near = at(board, "Halve, μ near")
     assert near.startswith("Bias² 0.250 + variance 0.250 = MSE 0.500. That is better")
     assert decimals(near)[3] == 1
-    assert "worse" in at(board, "Halve it, far from 0")
+    assert "worse" in at(board, "Halve, μ far")
 
 
 @pytest.mark.parametrize("preset", explorers.dartboard._presets)
