@@ -9,9 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from companion._checks import Bools, Floats, Ints
-from companion._tables import numbers
+from companion._tables import layout, numbers
 from companion._tables.grid import SURE_POINT, Grid, quoted
-from companion._tables.layout import tidy
 
 MAX_LABELS = 50  # more distinct words than this are names or codes, in which case may matter
 
@@ -44,6 +43,8 @@ class _Reader:
         self.lines = "\n".join(texts[self.present])
         if self.lines.count("\n") >= self.present.sum():
             self.lines = "\n".join(text.replace("\n", "\t") for text in texts[self.present])
+        if not self.lines.isascii():
+            self.lines = self.lines.translate(numbers.FULL_WIDTH)
 
     def column(self) -> Column:
         if not self.present.any() and not self._not_among(numbers.MISSING).any():
@@ -126,7 +127,7 @@ class _Reader:
             return self._words(self._stray(bad))
         # The bad cells alone stay text, so that whatever trips over the column names one of them.
         mixed = values.astype(object)
-        mixed[bad] = [tidy(text) for text in self.texts[bad]]
+        mixed[bad] = [layout.tidy(text) for text in self.texts[bad]]
         return Column(mixed[self.codes], numeric=True, problem=self._stray(bad))
 
     def _words(self, problem: str) -> Column:
@@ -137,11 +138,11 @@ class _Reader:
             return Column(words[self.codes], problem=problem)
         spellings: Counter[str] = Counter()
         for word, times in zip(words[present], np.bincount(self.codes)[present], strict=True):
-            spellings[tidy(word)] += times
-        usual = {word.casefold(): word for word, _ in reversed(spellings.most_common())}
+            spellings[layout.tidy(word)] += times
+        usual = {layout.key(word): word for word, _ in reversed(spellings.most_common())}
         if usual.keys() <= {"true", "false"}:
-            words[present] = [word.lower() == "true" for word in words[present]]
+            words[present] = [layout.key(word) == "true" for word in words[present]]
             return Column((words.astype(bool) if present.all() else words)[self.codes])
         if len(usual) <= MAX_LABELS:
-            words[present] = [usual[tidy(word).casefold()] for word in words[present]]
+            words[present] = [usual[layout.key(word)] for word in words[present]]
         return Column(words[self.codes], problem=problem)

@@ -53,6 +53,12 @@ def tidy(cell: str) -> str:
     return unicodedata.normalize("NFC", " ".join(cell.replace(SURE_POINT, ".").split()))
 
 
+def key(cell: str) -> str:
+    """What the spellings of one name or label share: "Not ill." and "not_ill" are the same."""
+    words = unicodedata.normalize("NFKC", tidy(cell)).casefold().replace("_", " ").split()
+    return " ".join(words).removesuffix(".")
+
+
 def _count(row: Row) -> int:
     return len(row) - row.count("")
 

@@ -9,6 +9,7 @@ from companion._tables.grid import SURE_POINT
 
 MARKS = (".", ",")
 CURRENCIES = "$€£¥₹"
+FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type
 _SPACES = " \u00a0\u202f\u2009"
 _GROUPING = "'’" + _SPACES
 

@@ -25,9 +25,9 @@ class Table:
     digest: bytes  # equal for equal files
 
     def find(self, name: Any) -> str:
-        """The column of this name; failing that, the one that differs in case or spaces only."""
+        """The column of this name; failing that, the one that differs in its spelling only."""
         wanted = layout.tidy(str(name))
-        alike = [found for found in self.columns if found.casefold() == wanted.casefold()]
+        alike = [found for found in self.columns if layout.key(found) == layout.key(wanted)]
         if wanted in alike or len(alike) == 1:
             return wanted if wanted in alike else alike[0]
         known = ", ".join(map(quoted, alike or list(self.columns)[:30]))
