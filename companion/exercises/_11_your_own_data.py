@@ -22,18 +22,18 @@ Prediction(
 
 Prediction(
     "own_regression",
-    "For these cars a parabola clearly beats a straight line. What does the validation error do "
-    "from degree 2 to degree 7?",
+    "You choose a degree for the same cars twice: by 5-fold cross-validation, and by 5×2, which "
+    "is five runs of 2-fold. Which tends to choose the higher degree?",
     right={
-        "It stays nearly level": "Some 300 rows pin down eight coefficients almost as well as "
-        "three, and there is little left to gain. With so many near ties, the folds pick the winner."
+        "5-fold does": "It trains on four fifths of the rows, and 5×2 on half. With fewer rows a "
+        "flexible fit goes wrong sooner, above all at the edges, so 5×2 leans to simple models."
     },
     wrong={
-        "It climbs steeply": "It does with 20 rows, where a few more coefficients can chase the "
-        "noise. How many rows are there for each coefficient here?",
-        "It falls at every step": "The training error does that. Held-out rows reward a new "
-        "coefficient only if it finds something real.",
-        "It has one sharp dip": "That would need one true degree, with both its neighbours far "
-        "worse. What does one coefficient too many cost, with hundreds of rows?",
+        "5×2 does": "It makes ten fits instead of five, which steadies its mean. But how many "
+        "rows does each of those fits learn from?",
+        "Neither: they agree": "They see the same cars, but they do not estimate the same thing. "
+        "Each judges a fit to a training set of its own size.",
+        "Each as often": "The folds do add luck. There is a steady pull as well: compare "
+        "the sizes of their training sets.",
     },
 )

@@ -139,19 +139,22 @@ def own_regression(
     fit, curve = figure.subplots(1, 2)
     _scatter(fit, x_train, y_train, x, y)
     grid = np.linspace(x_train.min(), x_train.max(), 300)
-    fitted, fit_gone = marks.line(fit, theme.TRUTH, label="fit"), marks.outside(fit, theme.TRUTH)
-    fit.legend(loc="upper center", ncols=2, columnspacing=1, handlelength=1.2)
+    fitted = marks.line(fit, theme.ESTIMATE, linewidth=3.5, label="fit")
+    fit_gone = marks.outside(fit, theme.ESTIMATE)
 
     file.report(f"Fitting {len(train):,} rows")
     top = min(highest, len(np.unique(x_train)) - 1)
-    everything = _training_errors(x_train, y_train, top)
-    _error_axes(curve, everything, highest)
+    _error_axes(
+        curve, polynomial.fit_degrees(x_train, y_train, top).training_error.ravel(), highest
+    )
     validated = marks.line(curve, theme.VALIDATION, marker="o", markersize=5, label="validation")
     gone = marks.outside(curve, theme.VALIDATION)
     chosen = marks.points(curve, theme.VALIDATION, markersize=16, fillstyle="none", mew=2.5)
     tested = marks.points(curve, theme.TEST, marker="D", markersize=10, label="test")
     test_gone = marks.outside(curve, theme.TEST, markersize=12)
-    curve.legend(loc="upper center", ncols=3, columnspacing=0.8, handletextpad=0.4)
+    for axes, title in ((fit, "The chosen fit"), (curve, "Error against degree")):
+        axes.set_title(title, pad=10)
+    figure.legend(loc="outside lower center", ncols=5)
     verdicts, key = _verdicts.setdefault(figure, {}), (file.table.digest, y, decimal)
 
     @lru_cache(maxsize=32)
@@ -185,6 +188,8 @@ def own_regression(
             f"{quoted(y)} from {quoted(x)}, with a mean squared error of {_number(errors[best])}; "
             f"a constant has {_number(errors[0])}. "
         )
+        if (simplest := np.argmax(errors <= 1.05 * errors[best])) < best:
+            text += f"Degree {simplest} comes within 5% of the winner. "
         if degrees[-1] < highest:
             text += f"The training sets have too few distinct x for degree {len(errors)}. "
 
@@ -216,10 +221,6 @@ def _finite(file: Source, name: str, decimal: str) -> Floats:
     return values
 
 
-def _training_errors(x: Floats, y: Floats, top: int) -> Floats:
-    return polynomial.fit_degrees(x, y, top).training_error.ravel()
-
-
 def _verdict(x: str, degree: int, losses: Floats) -> _Verdict:
     error, m = float(losses.mean()), len(losses)
     text = (
@@ -238,11 +239,11 @@ def _scatter(axes: Axes, x: Floats, y: Floats, x_name: str, y_name: str) -> None
     some = len(x) > _MOST_POINTS
     drawn = np.random.default_rng(0).choice(len(x), _MOST_POINTS, replace=False) if some else ...
     label = f"{_MOST_POINTS:,} of the rows" if some else "training rows"
-    axes.plot(x[drawn], y[drawn], "o", ms=4, alpha=0.5, color=theme.TRAINING["color"], label=label)
-    axes.set(title="The chosen fit", xlabel=short(x_name, 36), ylabel=short(y_name, 28))
+    axes.plot(x[drawn], y[drawn], "o", ms=4, alpha=0.3, color=theme.TRAINING["color"], label=label)
+    axes.set(xlabel=short(x_name, 36), ylabel=short(y_name, 28))
     width, height = (max(np.ptp(v), 1e-9 * abs(v[0])) or 1 for v in (x, y))
     axes.set_xlim(x.min() - 0.04 * width, x.max() + 0.04 * width)
-    axes.set_ylim(y.min() - 0.06 * height, y.max() + 0.2 * height)
+    axes.set_ylim(y.min() - 0.06 * height, y.max() + 0.06 * height)
     axes.locator_params(nbins=5)
 
 
@@ -250,12 +251,14 @@ def _error_axes(axes: Axes, training: Floats, highest: int) -> None:
     """A frame from the best training error up to well above the constant's."""
     constant = training[0] or 1
     low = max(np.nanmin(training), 1e-6 * constant)
-    axes.set(title="Error against degree", xlabel="degree", ylabel="mean squared error")
-    top = constant * max(2.5, (constant / low) ** 0.3)
-    axes.set(yscale="log", xlim=(-0.05 * highest, 1.05 * highest), ylim=(low / 1.5, top))
+    axes.set(xlabel="degree", ylabel="mean squared error")
+    top = constant * max(1.8, (constant / low) ** 0.1)
+    axes.set(yscale="log", xlim=(-0.05 * highest, 1.05 * highest), ylim=(low / 1.3, top))
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     if top / low < 100:
-        axes.yaxis.get_major_locator().set_params(subs=(1, 2, 5))  # type: ignore[call-arg]
+        axes.yaxis.get_major_locator().set_params(
+            subs=(1, 2, 3, 5) if top / low > 4 else range(1, 10)
+        )  # type: ignore[call-arg]
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
     axes.minorticks_off()
-    axes.plot(training.clip(min=low / 1.5), label="training", **theme.TRAINING)
+    axes.plot(training.clip(min=low / 1.3), label="training", **theme.TRAINING)

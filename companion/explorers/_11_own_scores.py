@@ -28,6 +28,10 @@ from companion.explorers._11_files import (
 from companion.explorers._controls import Control, State, Steps
 from companion.explorers._engine import Undefined, Update, explorer
 
+# Words in a column's name that decide where the menus start.
+_LABEL_HINTS = "label labels true truth actual target class y outcome diagnosis"
+_SCORE_HINTS = "score scores probability proba prob logit prediction pred p s"
+
 
 def _label_columns(file: Source) -> list[str]:
     """The columns with a few distinct values, short of the only one that could be the scores."""
@@ -45,6 +49,12 @@ def _check(file: Source) -> None:
     if not file.numeric:
         last = list(file.table.columns.values())[-1]
         raise ValueError(f"{file.name} has no column of numbers to serve as scores. {last.problem}")
+    named = likeliest(list(file.table.columns), _LABEL_HINTS) or ""
+    if len(file.classes.get(named, ())) == 1:
+        raise ValueError(
+            f"Column {quoted(named)} holds only {_labels.listing(file.classes[named])}. Both "
+            "classes are needed. If it is not the column of labels, rename it."
+        )
     if not _label_columns(file):
         raise ValueError(
             f"No column of {file.name} can serve as labels beside a column of scores. Both "
@@ -60,15 +70,18 @@ def _why_not_labels(file: Source, name: str) -> str | None:
 
 def _guess_label(file: Source) -> str:
     names = _label_columns(file)
-    hinted = likeliest(names, "label labels true truth actual target class y outcome diagnosis")
-    return hinted or min(names, key=lambda name: len(file.classes[name]))
+    fewest = min(names, key=lambda name: (len(file.classes[name]), _has_fractions(file, name)))
+    return likeliest(names, _LABEL_HINTS) or fewest
+
+
+def _has_fractions(file: Source, name: str) -> bool:
+    return name not in file.classes or any(isinstance(v, float) for v in file.classes[name])
 
 
 def _guess_score(file: Source, label: str) -> str:
     names = _score_columns(file, label)
-    hinted = likeliest(names, "score scores probability proba prob logit prediction pred p s")
     fractions = [name for name in names if file.table.columns[name].values.dtype == float]
-    return hinted or (fractions or names[::-1])[0]
+    return likeliest(names, _SCORE_HINTS) or (fractions or names[::-1])[0]
 
 
 def _guess_positive(file: Source, label: str) -> Any:
@@ -218,8 +231,8 @@ def own_scores(
             f"{account} {overall} At θ = {threshold:.12g}: TP {counts.tp:,}, FP {counts.fp:,}, "
             f"FN {counts.fn:,}, TN {counts.tn:,}; precision {precision}, recall "
             f"{counts.recall:.1%}; error rate {_percent(errors / m)} (95% interval {_percent(low)} "
-            f"to {_percent(high)}). Knowing any error rate to ±{epsilon * 100:g} points takes "
-            f"{needed:,} rows: {m:,} are {'enough' if m >= needed else 'too few'}."
+            f"to {_percent(high)}). Knowing any error rate to ±{epsilon * 100:g} points with 95% "
+            f"confidence takes {needed:,} rows: {m:,} are {'enough' if m >= needed else 'too few'}."
         )
 
     return update
