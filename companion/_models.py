@@ -47,6 +47,6 @@ def targets(y: Any) -> NDArray[Any]:
 def fitted_copy(model: Any, X: Any, y: NDArray[Any]) -> Any:
     """Train a copy. Its `fit` may return the predictor, or nothing."""
     # scikit-learn's own copy also forgets an earlier fit, which may have seen the held-out rows.
-    fresh = getattr(model, "__sklearn_clone__", lambda: copy.deepcopy(model))()
+    fresh = getattr(type(model), "__sklearn_clone__", copy.deepcopy)(model)
     returned = fresh.fit(X, y)
     return returned if hasattr(returned, "predict") else fresh

@@ -68,7 +68,8 @@ def cross_validate(
 
     Parameters
     ----------
-    model : an object with ``fit(X, y)`` and ``predict(X)``. Each fold trains a copy of it.
+    model : an object with ``fit(X, y)`` and ``predict(X)``. Each fold trains a copy of it, so
+        a model of your own should be new, or have a ``fit`` that starts afresh.
     X : one row for each example. A DataFrame reaches the model as a DataFrame.
     y : one number or label for each example.
     cv : a splitter of ours or of scikit-learn's, a number of shuffled folds, or a list of

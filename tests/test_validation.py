@@ -122,6 +122,23 @@ def test_an_earlier_fit_does_not_leak_into_the_folds():
     assert cross_validate(model.fit(X, Y), X, Y).mean == before
 
 
+def test_a_wrapper_is_not_mistaken_for_the_model_inside_it():
+    class Shifted:
+        def __init__(self):
+            self.inner = Ridge()
+
+        def __getattr__(self, name):
+            return getattr(object.__getattribute__(self, "inner"), name)
+
+        def fit(self, X, y):
+            self.inner.fit(X, y)
+
+        def predict(self, X):
+            return self.inner.predict(X) + 100
+
+    assert cross_validate(Shifted(), X, Y).mean > 9000
+
+
 def test_pandas_rows_are_read_by_position_and_columns_keep_their_names():
     frame = pd.DataFrame(X, columns=["a", "b"], index=rng.permutation(31))
     by_name = make_pipeline(make_column_transformer(("passthrough", ["b"])), Ridge())
