@@ -1,0 +1,51 @@
+"""Correct answers, written differently from the solutions. test_every_exercise.py checks them."""
+
+import numpy as np
+import pytest
+from sklearn.dummy import DummyRegressor
+from sklearn.model_selection import GridSearchCV, LeaveOneOut, PredefinedSplit, cross_val_score
+
+from companion import exercises, validation
+
+
+def k_fold_error(x, y, fold):
+    return validation.polynomial_cv(x, y, [1], cv=PredefinedSplit(fold)).mean[0]
+
+
+def five_by_two_error(y, orders):
+    halves = y[orders].reshape(5, 2, -1)
+    return halves.var(axis=2).mean() + np.mean(np.diff(halves.mean(axis=2)) ** 2)
+
+
+class BestFeature:
+    def fit(self, X, y):
+        w = np.mean(X * y[:, np.newaxis], axis=0)
+        self.w = np.where(w**2 == np.max(w**2), w, 0)
+
+    def predict(self, X):
+        return np.where(X @ self.w > 0, 1, -1)
+
+
+def error_without_leak(X, y, fold):
+    return validation.cross_validate(BestFeature(), X, y, cv=PredefinedSplit(fold)).mean
+
+
+def test_a_real_search_makes_that_many_fits():
+    fits = []
+
+    class Counted(DummyRegressor):
+        def fit(self, X, y):
+            fits.append(len(y))
+            return super().fit(X, y)
+
+    search = GridSearchCV(Counted(), {"constant": range(12)}, cv=10, scoring=lambda *_: 0)
+    search.fit(np.zeros((200, 1)), np.zeros(200))
+    assert fits == [180] * (exercises.count_the_fits.answer - 1) + [200]
+
+
+def test_leave_one_out_by_hand():
+    scores = cross_val_score(
+        DummyRegressor(), [[0]] * 3, [1, 2, 6], cv=LeaveOneOut(), scoring="neg_mean_squared_error"
+    )
+    assert -scores == pytest.approx([9, 2.25, 20.25])
+    assert exercises.leave_one_out_by_hand.answer == pytest.approx(-scores.mean())
