@@ -53,8 +53,9 @@ class Markdown(str):
         return str(self)
 
     def _repr_mimebundle_(self, **_: Any) -> Any:
+        shown = f"{self}\n\n*A cell shows its last line. Put the `#` back to check your answer.*"
         # The mark lets the static site leave out a solution that someone had on screen.
-        return {"text/markdown": str(self)}, {"companion": {"solution": True}}
+        return {"text/markdown": shown}, {"companion": {"solution": True}}
 
 
 class Exercise:

@@ -1,0 +1,60 @@
+"""How long each notebook takes, and how much memory, alone and beside the others."""
+
+import tempfile
+import time
+from statistics import median
+
+import nbformat
+import psutil
+
+from benchmarks.measuring import MB, ROOT, Report, kernel
+from tests.browser import chromium, jupyterlab
+
+CORE = ("02", "03", "06", "08", "10")
+BARE = ["import numpy, matplotlib.pyplot"]
+
+
+def start_and_run(cells: list[str]) -> tuple[float, float]:
+    """Seconds from starting a kernel to the end of the last cell, and its peak memory in MB."""
+    start = time.perf_counter()
+    with kernel() as python:
+        for cell in cells:
+            python.run(cell)
+        seconds = time.perf_counter() - start
+        with open(f"/proc/{python.pid}/status") as status:  # Linux alone reports a true peak
+            peak = next(line for line in status if line.startswith("VmHWM"))
+    return seconds, int(peak.split()[1]) * 1024 / MB
+
+
+def core_notebooks_together() -> float:
+    """The server's and five kernels' memory. Pages that they share are counted each time."""
+    with (
+        tempfile.TemporaryDirectory() as home,
+        chromium.launch() as browser,
+        jupyterlab.serve(home) as lab,
+    ):
+        for number in CORE:
+            (path,) = lab.folder.glob(f"{number}_*.ipynb")
+            lab.open(chromium.new_page(browser, []), path.name).run_all()
+        assert len(lab.api("kernels")) == len(CORE)
+        server = psutil.Process(lab.pid)
+        return sum(p.memory_info().rss for p in [server, *server.children(recursive=True)]) / MB
+
+
+def run(report: Report) -> None:
+    report.table(
+        "Notebook", "Start to end", "Bare kernel", "Ratio (under 10)", "Peak (under 250 MB)"
+    )
+    for path in sorted(ROOT.glob("notebooks/*.ipynb")):
+        if report.wants(path.name):
+            cells = [c.source for c in nbformat.read(path, 4).cells if c.cell_type == "code"]
+            rounds = [(*start_and_run(cells), start_and_run(BARE)[0]) for _ in range(3)]
+            seconds, peak, bare = map(median, zip(*rounds, strict=True))
+            figures = f"{seconds:.1f} s", f"{bare:.1f} s", f"{seconds / bare:.1f}", f"{peak:.0f} MB"
+            report.row(path.stem, *figures, met=seconds < 10 * bare and peak < 250)
+    if report.wants("together"):
+        total = core_notebooks_together()
+        report.table("Open together", "Memory", "Target")
+        report.row(
+            "Server and five core notebooks", f"{total:.0f} MB", "under 1 GB", met=total < 1000
+        )
