@@ -116,6 +116,6 @@ def _status(X: Floats, pull: Floats, losses: Floats, p: float) -> _Status:
     # none of the examples' pull, whatever their units.
     scaled = X / np.maximum(np.abs(X).max(axis=0), np.finfo(float).tiny)
     explained = scaled @ np.linalg.lstsq(scaled, pull)[0]
-    if explained @ explained <= 1e-6 * (pull @ pull) or losses[-1] <= 1e-5**p * losses[0]:
+    if explained @ explained <= 1e-4 * (pull @ pull) or losses[-1] <= 1e-5**p * losses[0]:
         return "converged"
     return "bouncing" if rose[-10:].any() else "descending"
