@@ -8,9 +8,8 @@ from companion.exercises._number import Number
 
 Prediction(
     "always_no",
-    "With equal classes, the most accurate classifier for some task finds 77% of the positives. "
-    "Now only one example in 100 is positive, and each class looks just as before. What share of "
-    "the positives does the most accurate classifier find?",
+    "With equal classes, the most accurate classifier finds 77% of the positives. Now 1 in 100 is "
+    "positive, and each class looks as before. What share of them does the most accurate one find?",
     right={
         "About 1%": "Nearly everywhere the negatives now outnumber the positives, so a yes would "
         "be wrong more often than right. It pays only far out in the tail."

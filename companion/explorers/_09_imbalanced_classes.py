@@ -125,7 +125,7 @@ def _table_of_counts(axes: Axes) -> list[Text]:
     ratio=Steps(
         [1, 2, 3, 5, 10, 20, 50, 100, 200],
         5,
-        label="negatives per positive",
+        label="ratio kept",
         active=lambda remedy: remedy == "subsample",
     ),
     k=Steps(

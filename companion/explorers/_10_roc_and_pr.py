@@ -198,8 +198,8 @@ def _twenty_items(rng: np.random.Generator) -> tuple[Bools, Ints]:
 
 @explorer(
     k=Slider(0, 20, 6, label="returned k"),
-    rounding=Steps([0.01, 0.1, 0.2, 0.25, 0.5, 1], label="round scores down to"),
-    straight_lines=Toggle(label="join PR points by straight lines"),
+    rounding=Steps([0.01, 0.1, 0.2, 0.25, 0.5, 1], label="round down to"),
+    straight_lines=Toggle(label="straight lines"),
     presets={
         "Every pair": {"k": 20},
         "Ties": {"k": 20, "rounding": 0.25},
