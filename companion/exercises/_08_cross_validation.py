@@ -64,9 +64,9 @@ Prediction(
 
 Prediction(
     "leakage",
-    "50 examples have coin flips as labels, and 2,000 features of pure noise. You keep the 20 "
-    "features that agree best with the labels, and then run 5-fold cross-validation on those. "
-    "Roughly what error does it report?",
+    "50 examples have coin flips as labels and 2,000 noise features. You keep the 20 that best "
+    "match the labels, then run 5-fold cross-validation on those. Roughly what error does it "
+    "report?",
     right={
         "5%": "Among 2,000 features, some match all 50 labels fairly well by luck. They were "
         "picked for matching the held-out labels too, and 20 of them together are nearly perfect."
