@@ -9,7 +9,8 @@ from companion.exercises._number import Number
 Prediction(
     "always_no",
     "With equal classes, the most accurate classifier finds 77% of the positives. Now 1 in 100 is "
-    "positive, and each class looks as before. What share of them does the most accurate one find?",
+    "positive, and each class looks as before. What share of the positives does the most "
+    "accurate one find?",
     right={
         "About 1%": "Nearly everywhere the negatives now outnumber the positives, so a yes would "
         "be wrong more often than right. It pays only far out in the tail."
@@ -26,7 +27,7 @@ Prediction(
 
 Prediction(
     "remedies",
-    "You keep all the positives and as many negatives, and train on those. There, about 85% of "
+    "You train on all the positives and as many negatives. There, about 85% of "
     "the classifier's alarms are real positives. What share of its alarms is real on the test "
     "set, where 1% are positive?",
     right={
