@@ -196,16 +196,20 @@ class Menu(Control):
         widget.value = value
 
 
+class Decimal(Choice):
+    """A question that only some files raise, and that is out of sight for the others."""
+
+    def show(self, widget: Any, value: str, state: State) -> None:
+        in_doubt = any(column.doubt for column in state["file"].table.columns.values())
+        widget.value, widget.layout.display = value, None if in_doubt else "none"
+
+
 def file_controls(example: Path, check: Callable[[Source], None]) -> dict[str, Any]:
     """The controls with which both explorers start."""
-
-    def in_doubt(file: Source) -> bool:
-        return any(column.doubt for column in file.table.columns.values())
-
     return {
         "upload": Upload(check, label=f"Upload a table, up to {MAX_BYTES // 2**20} MB"),
         "file": File(Source.at(example, example=True), check, label="or give a path"),
-        "decimal": Choice(list(DECIMALS), label="decimal mark", active=in_doubt, follows=["file"]),
+        "decimal": Decimal(list(DECIMALS), label="decimal mark", follows=["file"]),
     }
 
 

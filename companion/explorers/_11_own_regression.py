@@ -31,7 +31,7 @@ from companion.explorers._engine import Undefined, Update, explorer
 _FEWEST_ROWS = 10
 _MOST_POINTS = 2_000  # drawn; all are fitted
 
-_PROTOCOLS = {
+_PROTOCOLS: dict[str, Any] = {
     "K-fold": splits.KFold,
     "hold-out": lambda K: splits.Holdout(test_share=0.25),
     "leave-one-out": lambda K: splits.LeaveOneOut(),
@@ -114,13 +114,13 @@ def _guess_x(file: Source, y: str) -> str:
     protocol=Choice(list(_PROTOCOLS), label="protocol"),
     K=Slider(2, 20, 5, label="folds K", active=lambda protocol: protocol == "K-fold"),
     opened=_Seal(
-        label="Open the test set, once",
+        label="Open the test set",
         active=lambda opened: not opened,
         follows=["file", "y", "decimal"],
     ),
     presets={
         "Example: weight": {"x": "weight"},
-        "Example: far too flexible": {"highest": 20, "protocol": "5×2"},
+        "Example: high degrees": {"highest": 20, "protocol": "5×2"},
     },
 )
 def own_regression(

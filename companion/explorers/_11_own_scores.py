@@ -113,8 +113,8 @@ def _round_scale(scores: Floats) -> tuple[float, float, float, float]:
     span = max(high - low, abs(high) * 1e-8) if high > low else abs(high) or 1
     decade = 10.0 ** math.floor(math.log10(max(span / 100, 1e-300)))
     step = decade * max(size for size in (1, 2, 5) if size == 1 or size * decade <= span / 100)
-    start = 0 if low < 0 < high else round(float(np.median(scores)) / step)
-    steps = (math.floor(low / step), math.floor(high / step) + 1, 1, start)
+    middle = 0 if low < 0 < high else round(float(np.median(scores)) / step)
+    steps = (math.floor(low / step), math.floor(high / step) + 1, 1, middle)
     low, high, step, start = (float(f"{count * step:.12g}") for count in steps)
     return low, high, step, start
 
@@ -214,8 +214,7 @@ def own_scores(
     place = marks.vertical(spread, theme.TRUTH, linewidth=2)
     on_roc, on_pr = (marks.points(axes, theme.TRUTH, markersize=11) for axes in (roc, pr))
     against = quoted(str(others[0])) if len(others) == 1 else _labels.listing(others)
-    overall = f"Scores {quoted(score)} for {quoted(str(positive))} against {against}: "
-    overall += _areas(ranking)
+    overall = f"{quoted(str(positive))} against {against} by {quoted(score)}: {_areas(ranking)}"
 
     def update(threshold: float, epsilon: float) -> str:
         counts = ranking.at(threshold)
@@ -230,9 +229,9 @@ def own_scores(
         return (
             f"{account} {overall} At θ = {threshold:.12g}: TP {counts.tp:,}, FP {counts.fp:,}, "
             f"FN {counts.fn:,}, TN {counts.tn:,}; precision {precision}, recall "
-            f"{counts.recall:.1%}; error rate {_percent(errors / m)} (95% interval {_percent(low)} "
-            f"to {_percent(high)}). Knowing any error rate to ±{epsilon * 100:g} points with 95% "
-            f"confidence takes {needed:,} rows: {m:,} are {'enough' if m >= needed else 'too few'}."
+            f"{counts.recall:.1%}; error rate {_percent(errors / m)} ({_percent(low)} "
+            f"to {_percent(high)}). A guarantee of ±{epsilon * 100:g} points takes "
+            f"{needed:,} rows: {m:,} are {'enough' if m >= needed else 'too few'}."
         )
 
     return update

@@ -102,10 +102,10 @@ def test_the_positive_class_is_asked_for(scores):
 
 
 def test_a_doubtful_decimal_mark_is_asked_for(scores):
-    assert scores.controls["decimal"].disabled
+    assert scores.controls["decimal"].layout.display == "none"
     upload(scores, "label;score\n1;1,250\n0;7\n")
     assert '"1,250" in row 2' in scores.summary
-    assert not scores.controls["decimal"].disabled
+    assert scores.controls["decimal"].layout.display is None
     for mark, auc in [("comma", "AUC 0.000"), ("point", "AUC 1.000")]:
         scores.controls["decimal"].value = mark
         assert auc in scores.summary
