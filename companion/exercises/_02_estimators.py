@@ -65,16 +65,16 @@ Prediction(
     "You fit a line to 20 noisy points, and have reached the best line: the gradient of the total "
     "loss is 0. What do the 20 gradients of the single points look like there?",
     right={
-        "They are not 0, but they cancel": "Each point still pulls the line towards itself, and "
+        "They are large, but they cancel": "Each point still pulls the line towards itself, and "
         "the pulls balance. So steps of a fixed size keep jittering around the minimum."
     },
     wrong={
         "They are all 0, like their sum": "That would need the line to pass through every "
         "point. Can a sum be 0 when its terms are not?",
-        "They are tiny, and lean the same way": "If they all leaned one way, so would their sum, "
+        "They all lean the same way": "If they all leaned one way, so would their sum, "
         "and you could still go downhill.",
-        "They are not 0, and nor is their mean": "Their mean is their sum divided by 20, and "
-        "their sum is the gradient of the total loss.",
+        "They are all tiny, if not quite 0": "A point's gradient grows with its distance from the "
+        "line. Does the best line remove the noise from the points?",
     },
 )
 
