@@ -11,7 +11,6 @@ dependencies:
   - charset-normalizer>=3.3
   - ipykernel>=6.29
   - ipywidgets>=8.1,<9
-  - jupyter-server-mathjax>=0.2.6
   - jupyterlab>=4.4,<5
   - matplotlib-base>=3.10
   - nbclient>=0.10
@@ -21,6 +20,7 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2
   - pillow>=11
+  - pygments>=2.17
   - scipy>=1.14
   - voila>=0.5.8,<0.6
   - nbval>=0.11
@@ -28,3 +28,4 @@ dependencies:
   - scikit-learn>=1.6
   - pip:
       - clevercsv>=0.8
+      - sphinx-mathjax-offline==0.0.2

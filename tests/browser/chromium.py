@@ -53,7 +53,7 @@ def new_page(browser, outside, *, width=1280, height=720, **options):
 
 def violations(page, selector=None):
     """What axe finds against WCAG 2 AA, in the page or in a part of it."""
-    options = {"runOnly": WCAG_2_AA, "resultTypes": ["violations"]}
+    options = {"runOnly": WCAG_2_AA, "preload": False, "resultTypes": ["violations"]}
     found = Axe().run(page, context=selector, options=options).response["violations"]
     return [
         f"{rule['id']}: {node['html'][:200]} {node['failureSummary']}"

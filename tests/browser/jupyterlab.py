@@ -12,6 +12,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from playwright.sync_api import expect
 
+from tests.browser.chromium import PATIENCE
+
 COMPANION_LAB = (sys.executable, "-m", "companion", "lab")
 PANEL = "window.jupyterapp.shell.currentWidget"
 
@@ -87,10 +89,6 @@ class Notebook:
         page.locator("#jupyterlab-splash").wait_for(state="detached")
         page.evaluate(f"{PANEL}.sessionContext.session.kernel.info.then(() => null)")
 
-    def command(self, name):
-        """Start one of JupyterLab's commands, as its menu does."""
-        self.page.evaluate("name => { window.jupyterapp.commands.execute(name) }", name)
-
     def cells(self):
         """The cells as the browser holds them, without their pictures and HTML."""
         return self.page.evaluate(
@@ -129,6 +127,11 @@ class Notebook:
         """Scroll to a cell, which JupyterLab may not draw until then, and return its locator."""
         self.page.evaluate(f"index => {PANEL}.content.scrollToItem(index, 'start')", index)
         return self.page.locator(f'.jp-Notebook .jp-Cell[data-windowed-list-index="{index}"]')
+
+    def enter(self, index):
+        """Make a cell the current one, as the arrow keys do."""
+        self.page.evaluate(f"index => {{ {PANEL}.content.activeCellIndex = index }}", index)
+        self.cell(index).focus()
 
     def explorer_cells(self):
         """(name, index of the cell) for each explorer among the outputs."""
@@ -178,7 +181,7 @@ def frame(explorer):
 
 def until(page, condition, failure):
     """Wait until a function returns something true, and return that."""
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + PATIENCE / 1000
     while not (result := condition()):
         assert time.monotonic() < deadline, failure
         page.wait_for_timeout(30)

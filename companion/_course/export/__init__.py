@@ -1,0 +1,19 @@
+"""`companion export`: the course as pages that need no kernel and no network."""
+
+from pathlib import Path
+
+from companion._course import notebooks
+from companion._course.export.folder import Folder
+
+
+def export(directory: Path, *, answers: bool = False) -> int:
+    """Write the site of the notebooks at hand, from the outputs stored in them."""
+    folder = Folder(directory.expanduser())  # refuses at once, before the slow part
+
+    from companion._course.export.pages import site
+
+    source = notebooks.working_folder()
+    print(f"Exporting the notebooks in {source}", flush=True)
+    folder.write(site(notebooks.course(source), answers=answers))
+    print(f"Open {(folder.path / 'index.html').resolve().as_uri()}")
+    return 0

@@ -1,0 +1,220 @@
+"""The course in JupyterLab, as a student meets it."""
+
+import json
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+from playwright.sync_api import expect
+
+from companion import exercises, explorers
+from companion._course import notebooks
+from tests import contents
+from tests.browser import chromium
+from tests.browser.jupyterlab import Notebook, drag, frame, inward_key, sliders, until
+
+MODEL = "03_tail_bounds"
+
+
+def write(lab, name, *sources):
+    cells = [new_code_cell("from companion import explorers"), *map(new_code_cell, sources)]
+    metadata = contents.NOTEBOOKS[MODEL].metadata
+    nbformat.write(new_notebook(cells=cells, metadata=metadata), lab.folder / name)
+    return name
+
+
+def changed(explorer, before):
+    return until(
+        explorer.page, lambda: frame(explorer) not in (before, None), "the picture did not change"
+    )
+
+
+def assert_stills(notebook, name):
+    shown = notebook.explorer_cells()
+    assert {explorer for explorer, _ in shown} == set(contents.names(name, "explorers"))
+    for _, index in shown:
+        cell = notebook.cell(index)
+        expect(cell.locator(".jp-RenderedImage img")).to_be_visible()
+        expect(cell.locator(".jp-OutputArea")).not_to_contain_text("widget")
+
+
+@pytest.mark.parametrize("name", contents.NOTEBOOKS)
+def test_a_notebook_shows_stills_then_runs_and_every_explorer_follows_a_slider(lab, page, name):
+    notebook = lab.open(page, f"{name}.ipynb")
+    assert_stills(notebook, name)
+    notebook.run_all()
+    shown = notebook.explorer_cells()
+    assert {explorer for explorer, _ in shown} == set(contents.names(name, "explorers"))
+    for _, index in shown:
+        explorer = notebook.explorer(index)
+        before, handle = frame(explorer), sliders(explorer).first
+        drag(handle, 0.9 if inward_key(handle) == "ArrowRight" else 0.1)
+        changed(explorer, before)
+        expect(explorer.get_by_role("alert")).to_have_count(0)
+    if shown:
+        assert chromium.violations(page, ".companion-explorer") == []
+    assert page.locator("mjx-merror, [data-mjx-error]").all_text_contents() == []
+
+
+def test_the_address_needs_its_token_and_opens_the_first_notebook(lab, page):
+    with pytest.raises(HTTPError, match="403"):
+        build_opener(ProxyHandler({})).open(f"{lab.url}api/contents")
+    page.goto(f"{lab.url}?token={lab.token}")
+    Notebook(page, notebooks.FIRST)
+    assert page.evaluate("jupyterapp.commands.execute('apputils:display-notifications')") is None
+    expect(page.get_by_text("No notifications")).to_be_visible()  # such as Jupyter's news
+
+
+def test_formulas_are_typeset_with_no_network(lab, page):
+    notebook = lab.open(page, f"{MODEL}.ipynb")
+    index = next(i for i, cell in enumerate(notebook.cells()) if "$$" in cell["source"])
+    expect(notebook.cell(index).locator("mjx-container[display=true]").first).to_be_visible()
+    page.wait_for_function(
+        "[...document.fonts].some(font => /MJX/.test(font.family) && font.status === 'loaded')"
+    )
+
+
+def test_a_notebook_that_was_run_and_saved_reopens_with_stills(lab, new_page):
+    file = lab.folder / "saved.ipynb"
+    nbformat.write(contents.NOTEBOOKS[MODEL], file)
+    notebook = lab.open(new_page(), file.name)
+    notebook.run_all()
+    notebook.explorer("soccer")
+    notebook.save()
+    notebook.page.close()
+    assert "vnd.jupyter.widget" not in file.read_text("utf-8")
+
+    for trusted in (True, False):
+        lab.close_kernels()
+        if not trusted:  # any change made elsewhere voids the signature
+            saved = json.loads(file.read_bytes())
+            saved["metadata"]["title"] = "Sent by a friend"
+            file.write_text(json.dumps(saved))
+        notebook = lab.open(new_page(), file.name)
+        code = [cell for cell in notebook.cells() if cell["outputs"]]
+        assert all(cell["metadata"].get("trusted") for cell in code) == trusted
+        assert_stills(notebook, MODEL)
+        notebook.page.close()
+
+
+def test_a_drag_while_later_cells_run_catches_up(lab, page):
+    busy = """
+import os
+import matplotlib.pyplot as plt
+
+open("busy", "w").close()
+while not os.path.exists("enough"):
+    figure, axes = plt.subplots(figsize=(2, 1))
+    axes.set_title(r"$\\hat{R} \\leq \\sigma^2$")
+    figure.canvas.draw()
+    plt.close(figure)
+"""
+    high = explorers.soccer._controls["a"].high
+    name = write(lab, "busy.ipynb", "explorers.soccer()", busy, f"explorers.soccer(a={high})")
+    notebook = lab.open(page, name)
+    notebook.start_all()
+    try:
+        until(page, (lab.folder / "busy").exists, "the long cell did not start")
+        explorer = notebook.explorer(1)
+        drag(explorer.get_by_role("slider").first, 1.1, steps=20)
+        assert notebook.running()
+    finally:
+        (lab.folder / "enough").touch()
+    notebook.finish()
+    goal = frame(notebook.explorer(3))
+    explorer = notebook.explorer(1)
+    until(page, lambda: frame(explorer) == goal, "the picture did not catch up")
+
+
+def test_the_current_frame_downloads(lab, page, tmp_path):
+    notebook = lab.open(page, write(lab, "download.ipynb", "explorers.soccer()"))
+    notebook.run_all()
+    explorer = notebook.explorer("soccer")
+
+    def download(kind):
+        explorer.get_by_role("button", name=kind.upper()).click()
+        with page.expect_download() as started:
+            explorer.get_by_role("link", name=f"soccer.{kind}").click()
+        assert started.value.suggested_filename == f"soccer.{kind}"
+        return started.value.path().read_bytes()
+
+    assert b"<svg" in download("svg")
+    assert download("pdf").startswith(b"%PDF")
+    drag(sliders(explorer).first, 1.1)
+    view = explorers.soccer(a=explorers.soccer._controls["a"].high)
+    view.save(tmp_path / "expected.png")
+    view.close()
+    expect(explorer.get_by_role("status")).to_have_text(view.summary)
+    assert download("png") == (tmp_path / "expected.png").read_bytes()
+
+
+def test_every_kind_of_control_works_by_keyboard(lab, page):
+    source = """
+from companion.explorers._controls import Choice, Slider, Steps, Toggle
+from companion.explorers._engine import explorer
+
+@explorer(
+    presets={"Far": {"a": 9}},
+    a=Slider(0, 9, 1, label="distance"),
+    n=Steps([10, 100], label="size"),
+    kind=Choice(["this", "that"], label="kind"),
+    on=Toggle(label="switch"),
+)
+def every_kind(figure):
+    "One control of each kind."
+    return lambda a, n, kind, on: f"{a} {n} {kind} {on}"
+
+every_kind()
+"""
+    notebook = lab.open(page, write(lab, "keyboard.ipynb", source))
+    notebook.run_all()
+    explorer = notebook.explorer("every_kind")
+    notebook.enter(1)
+    for role, name, key, summary in [
+        ("slider", "distance", "ArrowRight", "2 10 this False"),
+        ("slider", "size", "ArrowRight", "2 100 this False"),
+        ("combobox", "kind", "ArrowDown", "2 100 that False"),
+        ("checkbox", "switch", "Space", "2 100 that True"),
+        ("button", "Far", "Enter", "9 10 this False"),
+        ("button", "Reset", "Space", "1 10 this False"),
+    ]:
+        tab_to(explorer.get_by_role(role, name=name))
+        page.keyboard.press(key)
+        expect(explorer.get_by_role("status")).to_have_text(summary)
+    tab_to(explorer.get_by_role("button", name="PDF"))
+    page.keyboard.press("Enter")
+    tab_to(explorer.get_by_role("link"))
+    with page.expect_download():
+        page.keyboard.press("Enter")
+
+
+@pytest.mark.parametrize("run", [False, True], ids=["as opened", "after running"])
+def test_a_prediction_is_answered_wrongly_then_rightly_by_keyboard(lab, page, run):
+    notebook = lab.open(page, f"{MODEL}.ipynb")
+    if run:
+        notebook.run_all()
+    index = [cell["source"] for cell in notebook.cells()].index("exercises.predict_markov")
+    options = notebook.cell(index).locator("details")
+    right = "abcd".index(exercises.predict_markov.answer)
+    wrong = 1 if right == 0 else 0
+    expect(options.nth(right).get_by_text("Yes.")).to_be_hidden()
+
+    notebook.enter(index)
+    tab_to(options.nth(wrong).locator("summary"))
+    page.keyboard.press("Enter")
+    expect(options.nth(wrong).get_by_text("No.")).to_be_visible()
+    expect(options.nth(right).get_by_text("Yes.")).to_be_hidden()
+    tab_to(options.nth(right).locator("summary"), "Tab" if right > wrong else "Shift+Tab")
+    page.keyboard.press("Space")
+    expect(options.nth(right).get_by_text("Yes.")).to_be_visible()
+
+
+def tab_to(target, key="Tab"):
+    expect(target).to_be_visible()
+    for _ in range(20):
+        target.page.keyboard.press(key)
+        if target.evaluate("element => element === document.activeElement"):
+            return
+    pytest.fail(f"{key} does not reach {target}")
