@@ -20,7 +20,7 @@ def probabilities(m: int, p: float) -> Floats:
 def at_least(k: ArrayLike, m: int, p: ArrayLike) -> Floats:
     """P[X >= k] when the true error is p."""
     inside = np.clip(k, 1, m)
-    return np.select([np.less(k, 1), np.greater(k, m)], [1, 0], betainc(inside, m - inside + 1, p))
+    return np.where(inside == k, betainc(inside, m - inside + 1, p), np.less(k, 1))
 
 
 def clopper_pearson(errors: ArrayLike, m: int, delta: float) -> tuple[Floats, Floats]:
@@ -68,8 +68,9 @@ def sufficient_size(epsilon: Fraction, delta: Fraction) -> int:
     certain = ((z + math.sqrt(z**2 + 16 * epsilon)) / (4 * float(epsilon))) ** 2
     for width in range(math.ceil(2 * epsilon * certain), 0, -1):
         tip = math.floor(width / (2 * epsilon))
-        # Short teeth (ε above about 1/4) need not climb steadily, so try all their sizes.
-        for m in range(tip, max(math.floor((width - 1) / (2 * epsilon)), tip - 5), -1):
+        # A short tooth (ε above about 1/4) can be highest before its tip, so try all of it.
+        before = math.floor((width - 1) / (2 * epsilon)) if epsilon > 0.125 else tip - 1
+        for m in range(tip, before, -1):
             if worst_miss(m, epsilon) > delta * (1 + 1e-12):
                 return m + 1
     return 1
