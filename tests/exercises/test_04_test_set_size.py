@@ -1,0 +1,32 @@
+"""Correct answers, written differently from the solutions. test_every_exercise.py checks them."""
+
+import itertools
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from companion import bounds, exercises
+
+
+def hoeffding_size(epsilon, delta):
+    return next(m for m in itertools.count(1) if 2 * np.exp(-2 * m * epsilon**2) <= delta)
+
+
+def chebyshev_interval(y, predictions, delta):
+    return bounds.error_interval(np.sum(y * predictions < 0), y.size, delta, "chebyshev")
+
+
+def exact_coverage(low, high, R):
+    chances = stats.binom.pmf(np.arange(low.size), low.size - 1, R)
+    return 1 - chances[(low > R) | (high < R)].sum()
+
+
+def test_the_numbers_meet_their_bounds():
+    assert exercises.examples_to_label.answer == bounds.required_test_size(0.02, 0.05)
+    tolerance = exercises.tolerance_of_a_squared_loss.answer
+    assert bounds.chebyshev(3**2 / 1000, tolerance) == pytest.approx(0.1)
+
+
+def test_the_confidence_in_place_of_delta_is_recognised():
+    assert "confidence" in exercises.examples_to_label.check(0.25 / (0.95 * 0.02**2)).message
