@@ -1,0 +1,30 @@
+"""Correct answers, written differently from the solutions. test_every_exercise.py checks them."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from companion import exercises, polynomial, selection
+
+
+def error_to_report(validation_errors, test_errors):
+    return min(zip(validation_errors, test_errors, strict=True))[1]
+
+
+def leaked_share(train_groups, test_groups):
+    return sum(group in set(train_groups) for group in test_groups) / len(test_groups)
+
+
+def select_and_test(x, y, n, m):
+    def error(degree, start, stop):
+        f = polynomial.fit(x[:start], y[:start], degree)
+        return np.square(f.predict(x[start:stop]) - y[start:stop]).mean()
+
+    best = min(range(4), key=lambda degree: error(degree, n, len(x) - m))
+    return [best, error(best, len(x) - m, len(x))]
+
+
+def test_the_numbers():
+    x, _, _ = selection.set_aside(range(2000), range(2000), test_share=0.2)
+    assert exercises.rows_left_to_train.answer == len(x) * 7 / 8
+    assert exercises.one_lucky_model.answer == pytest.approx(stats.binom.sf(0, 20, 0.05))
