@@ -47,7 +47,7 @@ def fold_error(loss: Loss, y: NDArray[Any], pos_label: Any) -> FoldError:
 def _mean_of(loss: Callable[..., ArrayLike], y: NDArray[Any]) -> FoldError:
     def error(model: Any, X: Any, test: Ints) -> float:
         name = f"The loss on a fold of {len(test):,} rows"
-        losses = _checks.numbers(loss(y[test], _one_a_row(model.predict(X), test)), name)
+        losses = _checks.numbers(loss(y[test], _one_a_row(model.predict(X), X, test)), name)
         if losses.shape not in ((), test.shape):
             raise ValueError(f"{name} has shape {losses.shape}. Return one number, or one a row.")
         return float(losses.mean())
@@ -91,16 +91,23 @@ def _pairs_out_of_order(y: NDArray[Any], pos_label: Any) -> FoldError:
         else:
             scores, positive = model.predict(X), pos_label
         is_positive = _labels.positives(y[test], positive, name="y")
-        return 1 - metrics.rank(is_positive, _one_a_row(scores, test)).auc
+        return 1 - metrics.rank(is_positive, _one_a_row(scores, X, test)).auc
 
     return error
 
 
-def _one_a_row(values: Any, test: Ints) -> NDArray[Any]:
+def _one_a_row(values: Any, X: Any, test: Ints) -> NDArray[Any]:
     result = _checks.array(values, _PREDICTION)
     if result.shape not in ((len(test),), (len(test), 1)):
         raise ValueError(
             f"predict must return one value for each row, but for {len(test):,} rows it returned "
             + ("None." if values is None else f"shape {result.shape}.")
         )
+    if hasattr(values, "iloc") and hasattr(X, "iloc") and not values.index.equals(X.index):
+        renumbered = list(values.index) == list(range(len(test)))
+        if not renumbered and set(values.index) == set(X.index):
+            raise ValueError(
+                "predict returned the rows in another order than it was given them, as a sort or "
+                "a groupby does. End it with .loc[X.index]."
+            )
     return result.reshape(-1)

@@ -1,6 +1,9 @@
 """Handling someone else's model and data without changing either."""
 
 import copy
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -39,6 +42,8 @@ def rows(X: Any, positions: Ints) -> Any:
 def targets(y: Any) -> NDArray[Any]:
     """One number or label a row. Numbers get a numeric type, which scikit-learn insists on."""
     values = _labels.read(y, "y")
+    if values.dtype.kind == "T":
+        return values.astype(object)
     if values.dtype == object and not any(isinstance(v, str) for v in _labels.classes(values)):
         return np.array(values.tolist())
     return values
@@ -50,3 +55,22 @@ def fitted_copy(model: Any, X: Any, y: NDArray[Any]) -> Any:
     fresh = getattr(type(model), "__sklearn_clone__", copy.deepcopy)(model)
     returned = fresh.fit(X, y)
     return returned if hasattr(returned, "predict") else fresh
+
+
+@contextmanager
+def naming_bad_rows(X: Any) -> Iterator[None]:
+    """If a model refuses a missing or infinite value, name its row in X, not in the fold."""
+    try:
+        yield
+    except ValueError as error:
+        if hasattr(X, "tocsr") or not re.search("NaN|missing|infinit", str(error)):
+            raise
+        for position, row in enumerate(np.asarray(X, dtype=object).reshape(len(X), -1)):
+            for value in row:
+                missing = not isinstance(value, str) and _labels._is_missing(value)
+                if missing or value in (np.inf, -np.inf):
+                    raise ValueError(
+                        f"X is {'missing' if missing else 'infinite'} in {_checks.row(position)}, "
+                        "and the model cannot handle that. Correct it or leave that row out."
+                    ) from error
+        raise

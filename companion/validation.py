@@ -98,8 +98,9 @@ def cross_validate(
 
     errors = []
     for train, test in _splits(cv, X, y, groups, progress):
-        fitted = _models.fitted_copy(model, _models.rows(X, train), y[train])
-        errors.append(error_on(fitted, _models.rows(X, test), test))
+        with _models.naming_bad_rows(X):
+            fitted = _models.fitted_copy(model, _models.rows(X, train), y[train])
+            errors.append(error_on(fitted, _models.rows(X, test), test))
     return FoldErrors(np.array(errors), float(np.mean(errors)), loss)
 
 

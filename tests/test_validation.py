@@ -64,6 +64,7 @@ def test_a_loss_is_a_name_or_a_function(loss):
     [
         WORDS,
         WORDS.tolist(),
+        WORDS.astype(np.dtypes.StringDType()),
         WORDS[:, np.newaxis],
         pd.Series(WORDS, dtype="category"),
         pd.Series(WORDS == "ill", dtype="boolean"),
@@ -155,6 +156,22 @@ def test_lists_sparse_rows_texts_and_holes_reach_the_model():
     holes = np.column_stack([X, [np.nan] + [1] * 30])
     filled = cross_validate(make_pipeline(SimpleImputer(), Ridge()), holes, Y)
     assert filled.mean == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("model", [Ridge(), polynomial.Model(1), Fixed(np.asarray)])
+@pytest.mark.parametrize("form", [np.asarray, pd.DataFrame])
+@pytest.mark.parametrize(("value", "word"), [(np.nan, "missing"), (np.inf, "infinite")])
+def test_a_refused_value_is_named_by_its_row_in_the_whole_table(model, form, value, word):
+    with pytest.raises(ValueError, match=f"X is {word} in row 31"):
+        cross_validate(model, form(np.r_[X[:30, :1], [[value]]]), Y)
+
+
+def test_predictions_in_another_order_are_refused():
+    frame = pd.DataFrame({"y": Y})
+    with pytest.raises(ValueError, match="another order"):
+        cross_validate(Fixed(lambda X: X["y"].sort_values()), frame, Y)
+    for rule in (lambda X: X["y"], lambda X: X["y"].reset_index(drop=True)):
+        assert cross_validate(Fixed(rule), frame, Y).mean == 0
 
 
 def test_column_vectors_do_not_broadcast():
