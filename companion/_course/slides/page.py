@@ -116,7 +116,8 @@ def as_notebook(deck: decks.Deck) -> nbformat.NotebookNode:
 
 
 def _marked(cell: nbformat.NotebookNode, slide: Slide | None) -> dict[str, Any]:
-    marked = {key: value for key, value in cell.items() if key != "id"} | {"metadata": {}}
+    marked: dict[str, Any] = {**cell, "metadata": {}}
+    marked.pop("id", None)  # the notebooks of one lecture may use the same ones
     if slide is not None:
         first = cell is slide.cells[0]
         level, _, rest = split_heading(cell)

@@ -1,0 +1,180 @@
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from companion._course import notebooks
+from companion._course.slides import decks
+from companion._course.slides.cutting import cut, kind_of, to_run
+from tests.contents import NOTEBOOKS, names
+
+COURSE = notebooks.folder()
+
+
+def typed(make):
+    def cell(source, slide_type=None):
+        slideshow = {"slideshow": {"slide_type": slide_type}}
+        return make(source, metadata={} if slide_type is None else slideshow)
+
+    return cell
+
+
+text, code = typed(new_markdown_cell), typed(new_code_cell)
+
+
+def outline(cells):
+    return [(slide.title, slide.kind, len(slide.cells)) for slide in cut(cells, "file")]
+
+
+def test_slide_types_have_their_standard_meanings():
+    cells = [
+        text("# Course\nA question", "slide"),
+        text("## First\nLong prose", "skip"),
+        text("A statement", "slide"),
+        text("For the speaker", "notes"),
+        text("More", "-"),
+        text("Later", "fragment"),
+        text("### Closer ###\nA detail", "subslide"),
+        code("exercises.predict_soccer", "slide"),
+        code("# Try it\nexplorers.soccer(\n    a=1,\n)", "slide"),
+        text(" ", "slide"),
+    ]
+    assert outline(cells) == [
+        ("Course", "cover", 1),
+        ("First", "text", 3),
+        ("Closer", "text", 1),
+        ("First", "prediction", 1),
+        ("First", "explorer", 1),
+    ]
+
+
+@pytest.mark.parametrize("unset", [None, ""])
+def test_a_new_cell_goes_with_the_one_above_it(unset):
+    cells = [
+        text("Shown", "slide"),
+        text("Joins it", unset),
+        text("Prose", "skip"),
+        code("scratch = 1", unset),
+        text("## Mine", unset),
+        code("explorers.soccer()", unset),
+        text("Leaves the picture its room", unset),
+    ]
+    assert outline(cells) == [
+        ("file", "text", 2),
+        ("Mine", "text", 1),
+        ("Mine", "explorer", 1),
+        ("Mine", "text", 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("last", "needs_all"),
+    [
+        ("explorers.soccer(a=0.5)", False),
+        ("exercises.predict_soccer", False),
+        ("explorers.soccer(a=mine)", True),
+        ("print(mine)", True),
+        ("%time mine", True),
+    ],
+)
+def test_skipped_code_runs_only_if_a_slide_may_need_it(last, needs_all):
+    imports = "from companion import exercises, explorers"
+    cells = [code(imports, "skip"), code("mine = 1", "skip"), code(last, "slide")]
+    cells.append(code("after = 2", "skip"))
+    run = [cell.source for cell in to_run(cells, cut(cells, "file"))]
+    assert run == [imports, *["mine = 1"] * needs_all, last]
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_a_notebook_presents_its_explorers_and_no_exercise(name):
+    slides = decks.load(COURSE / f"{name}.ipynb", COURSE).slides
+    shown = [cell for slide in slides for cell in slide.cells if cell.cell_type == "code"]
+    assert slides[0].kind == "cover"
+    assert all(kind_of(cell) != "text" for cell in shown)
+    assert all(slide.section != "Exercises" for slide in slides)
+    for explorer in names(name, "explorers"):
+        assert any(f"explorers.{explorer}(" in cell.source for cell in shown)
+
+
+@pytest.mark.parametrize(
+    "what", ["3", "03", "03_tail_bounds", "03_tail_bounds.ipynb", "Tail bounds", "tail"]
+)
+def test_a_notebook_is_found_by_number_or_name(what, tmp_path):
+    assert decks.find(what, tmp_path, COURSE) == COURSE / "03_tail_bounds.ipynb"
+
+
+@pytest.mark.parametrize("what", ["99", "nothing", "", "elsewhere/03_tail_bounds.ipynb", "_"])
+def test_an_unknown_name_lists_the_known_ones(what, tmp_path):
+    with pytest.raises(ValueError, match=r"(?s)No notebook or lecture is called.*03_tail_bounds"):
+        decks.find(what, tmp_path, COURSE)
+
+
+@pytest.fixture
+def own(tmp_path):
+    """A lecturer's folder, with two notebooks."""
+    for name, idea in [("01_my_first", "A"), ("02_my_second", "B")]:
+        cells = [
+            code("from companion import explorers", "skip"),
+            text(f"## {idea}\nStatement", "slide"),
+            code("exercises.predict_soccer", "slide"),
+            code("explorers.soccer()", "slide"),
+            text(f"### So {idea}\nConclusion", "slide"),
+            text("## Exercises", "skip"),
+        ]
+        nbformat.write(new_notebook(cells=cells), tmp_path / f"{name}.ipynb")
+    (tmp_path / "lectures").mkdir()
+    return tmp_path
+
+
+def test_a_name_that_fits_two_is_refused(own):
+    with pytest.raises(ValueError, match=r"(?s)More than one.*01_my_first.*02_my_second"):
+        decks.find("my", own, own)
+
+
+def test_a_lecture_takes_the_sections_beside_it_in_its_own_order(own):
+    (own / "lectures" / "mine.toml").write_text(
+        """title = "Mine"
+        sections = [
+            { notebook = 2, section = "b", explorer = false },
+            { notebook = "01", section = "A" },
+        ]""",
+        encoding="utf-8-sig",
+    )
+    deck = decks.load(decks.find("mine", own, own), COURSE)
+    assert [slide.title for slide in deck.slides] == ["Mine", "B", "So B", "A", "A", "A", "So A"]
+    assert [cell.source for cell in deck.cells if cell.cell_type == "code"] == [
+        "from companion import explorers",
+        "exercises.predict_soccer",
+        "explorers.soccer()",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ('{ notebook = 1, section = "Z" }', "has no section 'Z'. Choose from:\n  A$"),
+        ('{ notebook = 1, section = "Exercises" }', "no slides in the section"),
+        ('{ notebook = 7, section = "A" }', "No notebook or lecture is called '7'"),
+        ("{ notebook = 1 }", "'section' is missing"),
+        ('{ notebook = 1, section = "A", explorers = false }', "'explorers' is unknown"),
+        ('{ notebook = 1, section = "A", explorer = "no" }', "must be true or false"),
+        ('"A"', "must be in braces"),
+        ("{ notebook = 1", "line 2"),
+    ],
+)
+def test_a_slip_in_a_lecture_file_is_named(own, entry, message):
+    (own / "mine.toml").write_text(f'title = "Mine"\nsections = [{entry}]')
+    with pytest.raises(ValueError, match=f"(?s)In mine.toml: .*{message}"):
+        decks.load(own / "mine.toml", COURSE)
+
+
+@pytest.mark.parametrize("content", ["", "[]", "{}", '{"nbformat": 4}', '{"nbformat": 99}'])
+def test_a_broken_notebook_is_named(tmp_path, content):
+    (tmp_path / "broken.ipynb").write_text(content)
+    with pytest.raises(ValueError, match="broken.ipynb is not a notebook"):
+        decks.load(tmp_path / "broken.ipynb", COURSE)
+
+
+def test_a_notebook_without_slides_says_how_to_get_some(tmp_path):
+    nbformat.write(new_notebook(cells=[code("1 + 1")]), tmp_path / "plain.ipynb")
+    with pytest.raises(ValueError, match="Slide Type"):
+        decks.load(tmp_path / "plain.ipynb", COURSE)
