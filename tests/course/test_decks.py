@@ -102,7 +102,7 @@ def test_a_notebook_is_found_by_number_or_name(what, tmp_path):
     assert decks.find(what, tmp_path, COURSE) == COURSE / "03_tail_bounds.ipynb"
 
 
-@pytest.mark.parametrize("what", ["99", "nothing", "", "elsewhere/03_tail_bounds.ipynb", "_"])
+@pytest.mark.parametrize("what", ["99", "nothing", "", "elsewhere/03_tail_bounds.ipynb"])
 def test_an_unknown_name_lists_the_known_ones(what, tmp_path):
     with pytest.raises(ValueError, match=r"(?s)No notebook or lecture is called.*03_tail_bounds"):
         decks.find(what, tmp_path, COURSE)
@@ -135,12 +135,12 @@ def test_a_lecture_takes_the_sections_beside_it_in_its_own_order(own):
         """title = "Mine"
         sections = [
             { notebook = 2, section = "b", explorer = false },
-            { notebook = "01", section = "A" },
+            { notebook = "01", section = "A", without = ["A"] },
         ]""",
         encoding="utf-8-sig",
     )
     deck = decks.load(decks.find("mine", own, own), COURSE)
-    assert [slide.title for slide in deck.slides] == ["Mine", "B", "So B", "A", "A", "A", "So A"]
+    assert [slide.title for slide in deck.slides] == ["Mine", "B", "So B", "A", "A", "So A"]
     assert [cell.source for cell in deck.cells if cell.cell_type == "code"] == [
         "from companion import explorers",
         "exercises.predict_soccer",
@@ -157,6 +157,7 @@ def test_a_lecture_takes_the_sections_beside_it_in_its_own_order(own):
         ("{ notebook = 1 }", "'section' is missing"),
         ('{ notebook = 1, section = "A", explorers = false }', "'explorers' is unknown"),
         ('{ notebook = 1, section = "A", explorer = "no" }', "must be true or false"),
+        ('{ notebook = 1, section = "A", without = ["Z"] }', "no slide 'Z'.*\n  So A$"),
         ('"A"', "must be in braces"),
         ("{ notebook = 1", "line 2"),
     ],

@@ -93,12 +93,11 @@ def _lecture(path: Path, course: Path) -> Deck:
         cover = nbformat.v4.new_markdown_cell(plan.get("subtitle", ""))
         deck = Deck(plan["title"], [Slide(plan["title"], "", "cover", [cover])], [cover], folder)
         for entry in plan["sections"]:
-            _check(entry, {"notebook": str | int, "section": str}, {"explorer": bool})
+            required = {"notebook": str | int, "section": str}
+            _check(entry, required, {"explorer": bool, "without": list})
             source = find(str(entry["notebook"]), path.parent, folder)
             cells = _cells(source)
-            slides = _section(cells, entry["section"], source.stem)
-            if not entry.get("explorer", True):
-                slides = [slide for slide in slides if slide.kind not in ("prediction", "explorer")]
+            slides = _kept(_section(cells, entry["section"], source.stem), entry)
             deck.slides += slides
             deck.cells += to_run(cells, slides)
     except ValueError as error:
@@ -132,3 +131,19 @@ def _section(cells: Sequence[NotebookNode], heading: str, name: str) -> list[Sli
         f"{name} has no {'slides in the ' if exists else ''}section {heading!r}. Choose from:"
         + "".join(f"\n  {section}" for section in sections)
     )
+
+
+def _kept(slides: list[Slide], entry: dict[str, Any]) -> list[Slide]:
+    """The slides of a section that its entry does not leave out."""
+    live = ("prediction", "explorer")
+    titles = [slide.title for slide in slides if slide.kind not in live]
+    without = entry.get("without", [])
+    for title in without:
+        if title not in titles:
+            listed = "".join(f"\n  {known}" for known in titles)
+            raise ValueError(f"{entry['section']!r} has no slide {title!r}. Choose from:{listed}")
+    return [
+        slide
+        for slide in slides
+        if (entry.get("explorer", True) if slide.kind in live else slide.title not in without)
+    ]
