@@ -40,6 +40,7 @@ def present(what: str, *, port: int | None, browser: bool) -> int:
         no_browser_open_file=True,
         allow_root=True,  # in a container or a new WSL, root is the only user
         log_level=logging.ERROR,
+        tornado_settings={"websocket_max_message_size": 2**27},  # an upload is one message
         kernel_spec_manager_class=_ThisPython,
         jpserver_extensions={"voila.server_extension": True, "companion._course.slides": True},
     )
