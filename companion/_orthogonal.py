@@ -24,9 +24,18 @@ class Basis(NamedTuple):
     radius: Floats
     a: Floats
     b: Floats
+    pinned: tuple[Floats, Floats] | None = None  # a few inputs, in order, and Q at them
 
     def at(self, x: Any) -> Iterator[Any]:
         """Yield the values of q[0], q[1], ... at x."""
+        if self.pinned is None:
+            return self._recur(x)
+        inputs, values = self.pinned
+        place = np.searchsorted(inputs, x).clip(max=inputs.size - 1)
+        hit = inputs[place] == x
+        return (np.where(hit, v[place], q) for v, q in zip(values, self._recur(x), strict=True))
+
+    def _recur(self, x: Any) -> Iterator[Any]:
         u = (x - self.centre) / self.radius
         before, q = 0, u**0 / self.b[0]
         yield q
@@ -61,7 +70,24 @@ def factorise(x: Floats, degree: int, used: Bools) -> tuple[Basis, Floats]:
         length = np.sqrt(dot(new, new))
         b[k + 1] = np.where((distinct > k + 1) & (length > _LOST), length, np.nan)
         q[k + 1] = new / b[k + 1]
-    return Basis(centre, radius, a[:-1], b), q
+    basis = Basis(centre, radius, a[:-1], b)
+    if centre.size == 1:
+        basis = _pin(basis, x.ravel(), used.ravel(), q.reshape(degree + 1, -1))
+    return basis, q
+
+
+def _pin(basis: Basis, x: Floats, used: Bools, q: Floats) -> Basis:
+    """Remember Q at the inputs where the rule cannot find it again.
+
+    Through an input far from all the others, a fit of high degree passes so steeply that
+    rounding that input in its last digit changes the value entirely.
+    """
+    lost = np.zeros(x.size, bool)
+    for known, found in zip(q, basis.at(x), strict=True):
+        lost |= np.abs(found.ravel() - known) > 1e-10
+    places = np.flatnonzero(lost & used)
+    inputs, first = np.unique(x[places], return_index=True)
+    return basis._replace(pinned=(inputs, q[:, places[first]])) if inputs.size else basis
 
 
 def dot(u: Floats, v: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Least-squares polynomials in one variable: of one degree, or of all degrees at once."""
 
+import math
 from collections.abc import Iterable
 from typing import Self
 
@@ -90,12 +91,14 @@ class Model:
         """The formula, with enough digits that typing it in gives the fitted curve."""
         if self._fitted is None:
             return repr(self)
-        centre, radius = self._fitted[0].centre.item(), self._fitted[0].radius.item()
-        x = centre + radius * np.linspace(-1, 1, 101)
-        curve = self.predict(x)
-        tolerance = 1e-3 * np.ptp(curve) + 1e-12 * np.abs(curve).max()
+        basis, weights = self._fitted
+        centre, radius = basis.centre.item(), basis.radius.item()
+        mean, *rest = (weights / basis.b[0]).ravel()  # the fit's mean and spread on its data
         if self.degree == 0:
-            return f"{curve[0]:.6g}"
+            return f"{mean:.6g}"
+        x = centre + radius * np.r_[np.linspace(-1, 1, 101), basis.a.ravel()]  # a: near the data
+        curve = self.predict(x)
+        tolerance = 3e-3 * math.hypot(*rest) + 1e-12 * abs(mean)
         # Where powers of x would need over 8 digits, as with years, use powers of x - centre.
         middle = round(centre, 1 - int(np.floor(np.log10(radius))))
         for origin, most_digits in ((0, 8), (middle, 17)):
@@ -106,7 +109,7 @@ class Model:
                 for digits in range(4, most_digits + 1):
                     shown = [f"{value:.{digits}g}" for value in w]
                     typed_in = Polynomial(np.array(shown, dtype=float))(x - origin)
-                    if np.abs(typed_in - curve).max() <= tolerance:
+                    if (np.abs(typed_in - curve) <= tolerance + 1e-3 * np.abs(curve - mean)).all():
                         return _formula(shown, origin)
         return f"a polynomial of degree {self.degree} whose terms cancel too finely to print"
 
@@ -118,7 +121,7 @@ class Model:
     def _powers_about(self, origin: float) -> Floats:
         """Run the recurrence on the polynomial origin + t instead of on numbers."""
         basis, weights = self._parts()
-        centre, radius, a, b = (part[..., 0].tolist() for part in basis)
+        centre, radius, a, b = (part[..., 0].tolist() for part in basis[:4])
         terms = Basis(centre, radius, a, b).at(Polynomial([origin, 1]))
         result = np.zeros(self.degree + 1)
         for w, q in zip(weights, terms, strict=True):
@@ -196,7 +199,9 @@ class Fits:
     def predict(self, x: ArrayLike) -> Floats:
         """The values of every fit, of shape (degrees, data sets, m).
 
-        x has shape (m,), or (data sets, m) to give each data set inputs of its own.
+        x has shape (m,), or (data sets, m) to give each data set inputs of its own. At a
+        training input that lies far from all the others, a fit of high degree is too steep to
+        evaluate in a batch whose inputs differ: fit that data set alone.
         """
         x = _data_sets(x, "x")
         shape = _common_shape(x=x.shape, the_fits=self._weights.shape[1:])

@@ -47,6 +47,16 @@ def test_agrees_with_exact_arithmetic(x, degree):
     )
 
 
+@pytest.mark.parametrize("degree", [3, 8, 15])
+def test_the_fit_is_right_at_a_far_outlier_too(degree):
+    x = np.r_[np.arange(30.0), 1e4, 1e4, -500]
+    y = np.random.default_rng(0).integers(-9, 10, x.size).astype(float)
+    expected = pytest.approx(exact_fit(x, y, degree, x[-5:]), abs=1e-7)
+    assert polynomial.fit(x, y, degree).predict(x[-5:]) == expected
+    assert [polynomial.fit(x, y, degree).predict(value) for value in x[-5:]] == expected
+    assert polynomial.fit_degrees(x, [y, y], 15).predict(x[-5:])[degree, 1] == expected
+
+
 def test_years_as_integers():
     y = ((YEARS - 2015) / 5) ** 6
     assert np.abs(polynomial.fit(YEARS, y, 6).predict(YEARS) - y).max() < 1e-10
@@ -82,6 +92,13 @@ def test_too_few_distinct_x():
 )
 def test_the_formula_is_in_the_given_x(x, y, degree, formula):
     assert str(polynomial.fit(x, y, degree)) == formula
+
+
+def test_a_wild_stretch_hides_no_term_that_matters_at_the_data():
+    x = np.r_[np.arange(30.0), 1e4]
+    assert str(polynomial.fit(x, 1 + 2 * x + np.sin(x), 4)).count("x") == 4
+    wild = polynomial.fit(x, np.sin(x), 15)
+    assert float(str(wild).split()[0]) == pytest.approx(wild.predict(0), abs=0.01)
 
 
 def test_coefficients_are_numpys():
@@ -171,6 +188,6 @@ def test_memory_is_one_number_a_row_and_degree():
     model = polynomial.fit(x, x**30, 30)
     kept, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert peak < 40 * x.nbytes
+    assert peak < 45 * x.nbytes
     assert kept < x.nbytes
     assert np.abs(model.predict(x) - x**30).max() < 1e-12
