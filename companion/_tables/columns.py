@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from companion._checks import Bools, Floats, Ints
 from companion._tables import layout, numbers
-from companion._tables.grid import SURE_POINT, Grid, quoted
+from companion._tables.grid import SURE_POINT, quoted
 
 MAX_LABELS = 50  # more distinct words than this are names or codes, in which case may matter
 
@@ -28,9 +28,9 @@ class Column:
     has_commas: bool = False
 
 
-def read(name: str, cells: Grid, rows: Ints) -> Column:
+def read(name: str, cells: NDArray[Any], rows: Ints) -> Column:
     """Interpret the cells of one column. `rows` are their row numbers in the file."""
-    codes, distinct = pd.factorize(cells.astype(object))
+    codes, distinct = pd.factorize(cells)
     return _Reader(name, distinct, codes, rows).column()
 
 

@@ -33,6 +33,7 @@ def _pattern(mark: str) -> str:
 
 
 _NUMBER = {mark: re.compile(_pattern(mark)) for mark in MARKS}
+_PIECE = re.compile(r"((?:.+\n){0,20000}.+)")  # whole lines, few enough to split cheaply
 _OTHER_LINE = {mark: re.compile(rf"^(?!(?:{_pattern(mark)})$).+", re.M) for mark in MARKS}
 
 
@@ -50,6 +51,10 @@ def convert(lines: str, mark: str, *, checked: bool = False) -> Floats:
     """The number on each line, and NaN where there is none."""
     if not checked:
         lines = _OTHER_LINE[mark].sub("nan", lines)
+    return np.concatenate([_floats(piece[1], mark) for piece in _PIECE.finditer(lines)])
+
+
+def _floats(lines: str, mark: str) -> Floats:
     cells = plain(lines, mark).split("\n")
     if "%" in lines:
         cells = [_hundredth(cell[:-1]) if cell.endswith("%") else cell for cell in cells]

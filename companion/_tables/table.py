@@ -100,5 +100,5 @@ def parse(
     read = {}
     for number, (name, place) in enumerate(places.items(), 1):
         progress(f"Reading column {number:,} of {len(places):,}")
-        read[name] = columns.read(name, grid[:, place][rows], rows + 1)
+        read[name] = columns.read(name, grid[:, place].astype(object)[rows], rows + 1)
     return Table(read, rows + 1, notes, separator, hashlib.sha256(data).digest())

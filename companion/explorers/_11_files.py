@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets
 import numpy as np
+from matplotlib.font_manager import findfont, get_font
 
 from companion._checks import Floats
 from companion._tables.grid import MAX_BYTES, quoted, small_enough
+from companion.explorers import _theme as theme
 from companion.explorers._controls import Choice, Control, State, call
 from companion.explorers._progress import progress
 
@@ -225,7 +227,9 @@ def likeliest(names: list[str], hints: str) -> str | None:
     return next((n for hint in hints.split() for n in names if hint in words[n].split()), None)
 
 
-def short(name: Any, length: int = 24) -> str:
-    """A reader's word, cut to fit a figure."""
-    text = str(name)
+def short(name: Any, length: int, otherwise: str) -> str:
+    """A reader's word, cut to fit a figure, or `otherwise` if the figure's font cannot draw it."""
+    text, font = str(name), get_font(findfont(theme.RC["font.family"]))
+    if not all(font.get_char_index(ord(letter)) for letter in text):
+        return otherwise
     return text if len(text) <= length else f"{text[: length - 1]}…"

@@ -10,6 +10,7 @@ import numpy as np
 import traitlets
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from companion import _checks, datasets, polynomial, splits, validation
@@ -139,7 +140,8 @@ def own_regression(
     fit, curve = figure.subplots(1, 2)
     _scatter(fit, x_train, y_train, x, y)
     grid = np.linspace(x_train.min(), x_train.max(), 300)
-    fitted = marks.line(fit, theme.ESTIMATE, linewidth=3.5, label="fit")
+    halo = [withStroke(linewidth=6, foreground="white")]  # to stand out from a dense cloud
+    fitted = marks.line(fit, theme.ESTIMATE, linewidth=3, label="fit", path_effects=halo)
     fit_gone = marks.outside(fit, theme.ESTIMATE)
 
     file.report(f"Fitting {len(train):,} rows")
@@ -240,7 +242,7 @@ def _scatter(axes: Axes, x: Floats, y: Floats, x_name: str, y_name: str) -> None
     drawn = np.random.default_rng(0).choice(len(x), _MOST_POINTS, replace=False) if some else ...
     label = f"{_MOST_POINTS:,} of the rows" if some else "training rows"
     axes.plot(x[drawn], y[drawn], "o", ms=4, alpha=0.3, color=theme.TRAINING["color"], label=label)
-    axes.set(xlabel=short(x_name, 36), ylabel=short(y_name, 28))
+    axes.set(xlabel=short(x_name, 36, "x"), ylabel=short(y_name, 28, "y"))
     width, height = (max(np.ptp(v), 1e-9 * abs(v[0])) or 1 for v in (x, y))
     axes.set_xlim(x.min() - 0.04 * width, x.max() + 0.04 * width)
     axes.set_ylim(y.min() - 0.06 * height, y.max() + 0.06 * height)

@@ -193,7 +193,9 @@ def own_scores(
     others = [found for found in file.classes[label] if found != positive]
 
     spread, roc, pr = figure.subplots(1, 3, width_ratios=[1.25, 1, 1])
-    spread.set(title="Scores", xlabel=short(score), ylabel="share of the class", yticks=[])
+    spread.set(
+        title="Scores", xlabel=short(score, 24, "score"), ylabel="share of the class", yticks=[]
+    )
     roc.set(title="ROC", xlabel="false positive rate", ylabel="true positive rate")
     pr.set(title="Precision and recall", xlabel="recall", ylabel="precision")
     for axes in (roc, pr):
@@ -208,7 +210,8 @@ def own_scores(
 
     file.report(f"Ranking {len(scores):,} scores")
     ranking, m = metrics.rank(is_positive, scores), len(scores)
-    names = [short(positive, 16), short(others[0], 16) if len(others) == 1 else "all others"]
+    negative = others[0] if len(others) == 1 else "all others"
+    names = [short(positive, 16, "positive"), short(negative, 16, "negative")]
     _histograms(spread, scores, is_positive, names, *_scale(file, score, decimal)[:2])
     _curves(roc, pr, ranking)
     place = marks.vertical(spread, theme.TRUTH, linewidth=2)

@@ -135,6 +135,12 @@ def test_names_appear_as_typed(scores, regression):
     assert "<b>x</b>" in regression.summary
 
 
+def test_names_that_the_font_lacks_stay_in_the_summary(scores):
+    upload(scores, table(标签=["阳性", "阴性"], 分数=[2, 1]))
+    scores.controls["positive"].value = "阳性"
+    assert '"阳性" against "阴性" by "分数": AUC 1.000' in scores.summary
+
+
 def test_the_test_set_opens_once(regression):
     cars = datasets.cars()
     train, test = next(splits.Holdout(0.2).split(cars["mpg"]))
