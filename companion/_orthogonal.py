@@ -7,6 +7,8 @@ The first k + 1 span the polynomials of degree k, so one factorisation serves ev
 Arrays hold the degree on their first axis, examples on their last, and data sets in between.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 

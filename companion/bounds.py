@@ -1,5 +1,7 @@
 """How far a random variable can land from its mean, and so a test error from the true error."""
 
+from __future__ import annotations
+
 import math
 import warnings
 from fractions import Fraction

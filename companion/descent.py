@@ -1,5 +1,7 @@
 """Gradient descent for a linear model under the squared loss, or any ℓₚ loss."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Literal
 

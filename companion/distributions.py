@@ -1,5 +1,7 @@
 """Distributions whose means, variances and tails are known exactly."""
 
+from __future__ import annotations
+
 import math
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Estimators of a Gaussian's mean μ from a sample z of n observations, and how good they are."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from numbers import Real

@@ -1,5 +1,7 @@
 """Monomial features, which turn a polynomial in p inputs into a linear model."""
 
+from __future__ import annotations
+
 import math
 from itertools import combinations_with_replacement
 

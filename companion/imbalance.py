@@ -4,6 +4,8 @@
 `top` returns the few examples of highest score.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from typing import Any
 

@@ -4,6 +4,8 @@
 Every curve and every summary is then a line or two of arithmetic on those counts.
 """
 
+from __future__ import annotations
+
 import math
 import warnings
 from functools import cached_property

@@ -1,5 +1,7 @@
 """Least-squares polynomials in one variable: of one degree, or of all degrees at once."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable
 from typing import Self
@@ -17,7 +19,7 @@ __all__ = ["Fits", "Model", "fit", "fit_degrees"]
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def fit(x: ArrayLike, y: ArrayLike, degree: int) -> "Model":
+def fit(x: ArrayLike, y: ArrayLike, degree: int) -> Model:
     """Find the polynomial of this degree with the least squared error.
 
     Parameters
@@ -142,7 +144,7 @@ def _formula(coefficients: list[str], origin: float) -> str:
 
 def fit_degrees(
     x: ArrayLike, y: ArrayLike, max_degree: int, *, used: ArrayLike | None = None
-) -> "Fits":
+) -> Fits:
     """Fit every degree from 0 to `max_degree`, to one data set or to many at once.
 
     Parameters

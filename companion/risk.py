@@ -1,5 +1,7 @@
 """Regression tasks whose true risk is known exactly."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any
 

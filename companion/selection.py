@@ -1,5 +1,7 @@
 """Put a test set aside, choose a model without it, and open it once."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,7 +17,7 @@ __all__ = ["SealedTestSet", "Selection", "select", "set_aside"]
 
 def set_aside(
     X: Any, y: ArrayLike, *, test_share: float = 0.2, seed: Seed = 0
-) -> tuple[Any, NDArray[Any], "SealedTestSet"]:
+) -> tuple[Any, NDArray[Any], SealedTestSet]:
     """Seal a random share of the rows as the test set. A random share suits iid data only.
 
     Parameters

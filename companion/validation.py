@@ -3,6 +3,8 @@
 Run it on the training and validation part only, with the test set put aside first.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
