@@ -58,14 +58,20 @@ def fitted_copy(model: Any, X: Any, y: NDArray[Any]) -> Any:
 
 
 @contextmanager
-def naming_bad_rows(X: Any) -> Iterator[None]:
-    """If a model refuses a missing or infinite value, name its row in X, not in the fold."""
+def naming_bad_rows(X: Any, positions: Ints | None = None) -> Iterator[None]:
+    """If a model refuses a missing or infinite value, name its row in X, not in the fold.
+
+    Where X is itself a part of the caller's table, `positions` says which.
+    """
     try:
         yield
     except ValueError as error:
         if hasattr(X, "tocsr") or not re.search("NaN|missing|infinit", str(error)):
             raise
-        for position, row in enumerate(np.asarray(X, dtype=object).reshape(len(X), -1)):
+        cells = np.asarray(X, dtype=object).reshape(len(X), -1)
+        for position, row in zip(
+            range(len(X)) if positions is None else positions, cells, strict=True
+        ):
             for value in row:
                 missing = not isinstance(value, str) and _labels._is_missing(value)
                 if missing or value in (np.inf, -np.inf):

@@ -79,7 +79,9 @@ class SealedTestSet:
                 f"open needs a model with predict(X), but got a {type(model).__name__}. {cure}"
             )
         loss = _losses.default(model, self._y) if loss is None else loss
-        error = _losses.fold_error(loss, self._y, pos_label)(model, self._X.copy(), self._rows)
+        error_on = _losses.fold_error(loss, self._y, pos_label)
+        with _models.naming_bad_rows(self._X, self._rows):
+            error = error_on(model, self._X.copy(), self._rows)
         self._times_opened += 1
         if self._times_opened > 1:
             warnings.warn(
@@ -158,8 +160,9 @@ def select(
 
     fitted, errors = {}, {}
     for name, model in models.items():
-        fitted[name] = _models.fitted_copy(model, _models.rows(X, train), y[train])
-        errors[name] = error_on(fitted[name], _models.rows(X, validate), validate)
+        with _models.naming_bad_rows(X):
+            fitted[name] = _models.fitted_copy(model, _models.rows(X, train), y[train])
+            errors[name] = error_on(fitted[name], _models.rows(X, validate), validate)
     best = min(errors, key=errors.__getitem__)
     final = _models.fitted_copy(models[best], X.copy(), y.copy()) if retrain else fitted[best]
     return Selection(best, final, errors)

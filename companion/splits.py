@@ -293,7 +293,11 @@ def _codes(values: Any, name: str) -> tuple[list[Any], Ints]:
 def _count_rows(X: Any, y: Any = None, groups: Any = None) -> int:
     if hasattr(X, "tocsr"):  # a sparse matrix, which has no len
         X = range(X.shape[0])
-    if isinstance(X, str | dict) or not hasattr(X, "__len__") or getattr(X, "ndim", 1) == 0:
+    if (
+        isinstance(X, str | dict | set | frozenset)
+        or not hasattr(X, "__len__")
+        or getattr(X, "ndim", 1) == 0
+    ):
         raise ValueError(f"X must have one row for each example, but got a {type(X).__name__}.")
     _checks.few_enough(len(X), "X")
     _checks.paired(X=X, y=y, groups=groups)

@@ -97,8 +97,11 @@ def test_the_formula_is_in_the_given_x(x, y, degree, formula):
 def test_a_wild_stretch_hides_no_term_that_matters_at_the_data():
     x = np.r_[np.arange(30.0), 1e4]
     assert str(polynomial.fit(x, 1 + 2 * x + np.sin(x), 4)).count("x") == 4
-    wild = polynomial.fit(x, np.sin(x), 15)
-    assert float(str(wild).split()[0]) == pytest.approx(wild.predict(0), abs=0.01)
+    fit = polynomial.fit(x, np.sin(x), 4)
+    printed = str(fit).replace("(x - 5000)", "").replace("- ", "-").replace("+ ", "").split()
+    w = [float(term.rstrip("·²³⁴")) for term in printed]
+    assert np.polyval(w[::-1], x - 5000) == pytest.approx(fit.predict(x), abs=0.01)
+    assert "too finely to print" in str(polynomial.fit(x, np.sin(x), 15))
 
 
 def test_coefficients_are_numpys():

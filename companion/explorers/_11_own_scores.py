@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import ipywidgets
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -25,7 +24,7 @@ from companion.explorers._11_files import (
     short,
     why_not_numbers,
 )
-from companion.explorers._controls import Control, State, Steps
+from companion.explorers._controls import Control, RealSlider, State, Steps
 from companion.explorers._engine import Undefined, Update, explorer
 
 # Words in a column's name that decide where the menus start.
@@ -127,7 +126,7 @@ class _Threshold(Control):
         return None
 
     def widget(self) -> Any:
-        return ipywidgets.FloatSlider(readout_format="")  # as many digits as it has
+        return RealSlider(readout_format="")  # as many digits as it has
 
     def accept(self, name: str, value: Any, state: State) -> float:
         low, high, _, _ = self._scale(state)
@@ -137,17 +136,16 @@ class _Threshold(Control):
         return number
 
     def settle(self, value: float | None, state: State) -> float:
-        _, _, step, start = self._scale(state)
+        low, high, step, start = self._scale(state)
         if value is None:
             return start
-        nearest = float(f"{round(value / step) * step:.12g}")  # 0.3, not 0.30000000000000004
-        return nearest if abs(value - nearest) < step * 1e-6 else value
+        # A browser's steps give 0.30000000000000004 for 0.3, and 1e-17 for 0.
+        nearest = round(value, 6 - math.floor(math.log10(step))) + 0.0
+        return nearest if abs(value - nearest) < 1e-14 * max(-low, high) else value
 
     def show(self, widget: Any, value: float, state: State) -> None:
         low, high, step, _ = self._scale(state)
-        with widget.hold_sync():
-            widget.max = max(high, widget.max)
-            widget.min, widget.max, widget.step, widget.value = low, high, step, value
+        widget.place(value, low, high, step)
 
     def _scale(self, state: State) -> tuple[float, float, float, float]:
         return _scale(state["file"], state["score"], state["decimal"])

@@ -1,4 +1,4 @@
-"""Names for screen readers, which ipywidgets gives neither its sliders nor its images."""
+"""What ipywidgets leaves out for screen readers and keyboards: names, and a menu's arrows."""
 
 import html
 
@@ -15,6 +15,8 @@ const name = () => {
     readout.setAttribute("role", "textbox");
     readout.setAttribute("aria-label", label + ", as a number");
   }
+  for (const menu of root.querySelectorAll("select:not([data-lm-suppress-shortcuts])"))
+    menu.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the up and down arrows
   for (const picture of root.querySelectorAll("img:not([alt])"))
     picture.alt = "The figure, which the next paragraph describes";
   for (const summary of root.querySelectorAll(".companion-summary:not([aria-live])"))

@@ -21,6 +21,30 @@ def call(function: Callable[..., Any], state: Mapping[str, Any]) -> Any:
     return function(**{name: state[name] for name in names if name in state})
 
 
+class RealSlider(ipywidgets.FloatSlider):
+    """A slider whose value the browser leaves alone.
+
+    The browser moves a value into the range that it knows and onto a step, and sends that back.
+    """
+
+    def place(self, value: float, low: float, high: float, step: float) -> None:
+        """Set all four at once, with a finer step if the value lies between two."""
+        for _ in range(6):
+            if abs(math.remainder(value - low, step)) < step * 1e-6:
+                break
+            step = 10.0 ** math.ceil(math.log10(step) - 1.01)  # the next power of ten below
+        with self.hold_sync():
+            self.max = max(high, self.max)
+            self.min, self.max, self.step = low, high, step
+            if abs(self.value - value) > step * 1e-6:
+                self.value = value
+
+    def get_state(self, *arguments: Any, **options: Any) -> State:
+        """What is sent to the browser: the value last, since it is applied in this order."""
+        state = super().get_state(*arguments, **options)
+        return dict(sorted(state.items(), key=lambda item: item[0] == "value"))
+
+
 @dataclass
 class Control:
     """A value that the reader can change.
@@ -85,9 +109,7 @@ class Slider(Control):
     def widget(self) -> Any:
         if self.whole:
             return ipywidgets.IntSlider(self.default, self.low, self.high, self.step)
-        decimals = len(f"{self.step:f}".rstrip("0").partition(".")[2])
-        limits = {"min": self.low, "max": self.high, "step": self.step}
-        return ipywidgets.FloatSlider(self.default, **limits, readout_format=f".{decimals}f")
+        return RealSlider(self.default, min=self.low, max=self.high, step=self.step)
 
     def accept(self, name: str, value: Any, state: State) -> float:
         result = _checks.count(value, name, low=-(2**63)) if self.whole else None
@@ -103,9 +125,12 @@ class Slider(Control):
         return int(value) if self.whole else value + 0.0
 
     def show(self, widget: Any, value: float, state: State) -> None:
-        widget.max = self._high(state)
-        if not math.isclose(widget.value, value, abs_tol=1e-10):
-            widget.value = value
+        if self.whole:
+            widget.max, widget.value = self._high(state), value
+        else:
+            widget.place(value, self.low, self._high(state), self.step)
+            decimals = len(f"{widget.step:.10f}".rstrip("0").partition(".")[2])
+            widget.readout_format = f".{decimals}f"
 
     def _high(self, state: State) -> float:
         if self.at_most is None:

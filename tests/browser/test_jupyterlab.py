@@ -150,6 +150,24 @@ def test_the_current_frame_downloads(lab, page, tmp_path):
     assert download("png") == (tmp_path / "expected.png").read_bytes()
 
 
+def test_the_browser_keeps_a_value_between_steps_and_one_in_a_new_range(lab, page):
+    sources = "explorers.soccer(a=0.937)", "explorers.own_scores(threshold=14.4375)"
+    notebook = lab.open(page, write(lab, "values.ipynb", *sources))
+    notebook.run_all()
+
+    def step_says(explorer, words):
+        """A step shows what the browser held, where the first picture shows the kernel's."""
+        sliders(explorer).first.press("ArrowRight")
+        expect(explorer.get_by_role("status")).to_contain_text(words)
+
+    step_says(notebook.explorer("soccer"), "end 0.938 or more")
+    scores = notebook.explorer("own_scores")
+    step_says(scores, "θ = 14.4376:")
+    scores.get_by_role("button", name="Example: a strong score").click()
+    expect(scores.locator(".widget-readout").first).to_have_text("0.05")
+    step_says(scores, "θ = 0.052:")
+
+
 def test_every_kind_of_control_works_by_keyboard(lab, page):
     source = """
 from companion.explorers._controls import Choice, Slider, Steps, Toggle

@@ -31,10 +31,10 @@ def test_good_bad_and_large_uploads(lab, page):
     assert frame(explorer) == good
 
     readout = explorer.locator(".widget-readout").first
-    readout.fill("0.755")
+    readout.fill("0.77")
     readout.press("Enter")
     expect(summary).to_contain_text("good.csv: 4 rows")
-    expect(summary).to_contain_text("θ = 0.755: TP 1, FP 0")
+    expect(summary).to_contain_text("θ = 0.77: TP 1, FP 0")
 
     # More than the 10 MB at which a server drops a websocket unless it is told otherwise.
     rows = "".join(f"{i % 2},{i},{'x' * 1000}\n" for i in range(12_000))
