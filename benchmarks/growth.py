@@ -28,9 +28,9 @@ Work = Callable[[], Any]
 
 def works(n: int) -> dict[str, Work]:
     x, y = risk.Task().sample(n)
-    many_x, many_y = risk.Task().sample(n, sets=20)
+    many_x, many_y = risk.Task().sample(n, sets=5)
     X, labels = np.column_stack([x, y]), np.where(np.arange(n) % 5, -1, 1)
-    models = [polynomial.Model(degree) for degree in range(5)]
+    models = {degree: polynomial.Model(degree) for degree in range(5)}
     cv = partial(validation.polynomial_cv, x, y, range(16))
     return {
         "`polynomial.fit`": lambda: polynomial.fit(x, y, 15).predict(x),
@@ -42,7 +42,7 @@ def works(n: int) -> dict[str, Work]:
         "`polynomial_cv`, leave-one-out": partial(cv, cv=splits.LeaveOneOut()),
         "`cross_validate`": lambda: validation.cross_validate(models[3], x, y, cv=splits.KFold(5)),
         "`selection.select`": lambda: selection.select(models, x, y),
-        "`estimators.simulate`": lambda: estimators.simulate(estimators.NAMES[1], n, repeats=200),
+        "`estimators.simulate`": lambda: estimators.simulate(estimators.NAMES[1], n=n, repeats=5),
         "`features.monomials`": lambda: features.monomials(X, 3),
         "`gradient_descent`": lambda: descent.gradient_descent(X, y, step_size=1e-6, steps=50),
         "`imbalance.fit`": lambda: imbalance.fit(X, labels),

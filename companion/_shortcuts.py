@@ -86,6 +86,11 @@ def _orthonormal(x: Floats, degree: int) -> Callable[[Ints], Floats]:
     if len(values) <= degree:
         raise _too_high(degree, len(values), "the data set")
     low, high = values[0] / 2, values[-1] / 2
+    if len(values) > _BLOCK:  # too many for the processor's cache: keep them in the rows' order
+        a_row = np.empty(len(values), dtype=np.intp)
+        a_row[place] = np.arange(len(x))
+        order = np.argsort(a_row)
+        values, place, counts = values[order], np.argsort(order)[place], counts[order]
     u, root = (values - (low + high)) / (high - low or 1), np.sqrt(counts)
     q = np.empty((degree + 1, len(values)))
     q[0] = root / np.sqrt(len(x))

@@ -27,6 +27,9 @@ class RealSlider(ipywidgets.FloatSlider):
     The browser moves a value into the range that it knows and onto a step, and sends that back.
     """
 
+    max: float
+    value: float
+
     def place(self, value: float, low: float, high: float, step: float) -> None:
         """Set all four at once, with a finer step if the value lies between two."""
         for _ in range(6):
