@@ -5,7 +5,7 @@ import os
 import sys
 from importlib import import_module
 
-PARTS = ("computations", "growth", "sliders", "browser", "notebooks", "leaks")
+PARTS = ("computations", "growth", "sliders", "browser", "notebooks", "leaks", "limits")
 
 
 def main() -> int:

@@ -1,7 +1,7 @@
 """What the slider benchmarks run inside a kernel."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
 from typing import Any
@@ -63,6 +63,8 @@ def _settings(view: Any) -> Iterator[None]:
     yield
     for name, widget in view.controls.items():
         options = getattr(view._source._controls[name], "options", ())
+        if callable(options):  # the columns of a file
+            options = ()
         if isinstance(widget, ipywidgets.Checkbox):
             options = (False, True)
         for option in () if isinstance(widget, SLIDERS) else options:
@@ -95,6 +97,15 @@ def slider_steps(name: str) -> dict[str, Any]:
             result["yardstick"].append(_step(usual.children[0], usual.children[0].value + 0.1))
     view.close()
     return result
+
+
+def open_and_step(opening: Callable[[], Any], slider: str, values: Any) -> tuple[float, float]:
+    """Seconds to the first picture, and the median for a step to one of these values."""
+    views = []
+    first = timed(lambda: views.append(opening()))
+    steps = [_step(views[0].controls[slider], value) for value in values]
+    assert views[0].error is None, views[0].error
+    return first, median(steps)
 
 
 def wander(view: Any, steps: int) -> None:

@@ -67,6 +67,12 @@ class Kernel:
             raise RuntimeError("\n".join(value["traceback"]))
         return ast.literal_eval(ast.literal_eval(value["data"]["text/plain"]))
 
+    def peak(self) -> float:
+        """The most memory that it has held, in MB. Linux alone reports a true peak."""
+        with open(f"/proc/{self.pid}/status") as status:
+            line = next(line for line in status if line.startswith("VmHWM"))
+        return int(line.split()[1]) * 1024 / MB
+
 
 @contextmanager
 def kernel() -> Iterator[Kernel]:

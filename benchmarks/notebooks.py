@@ -20,10 +20,7 @@ def start_and_run(cells: list[str]) -> tuple[float, float]:
     with kernel() as python:
         for cell in cells:
             python.run(cell)
-        seconds = time.perf_counter() - start
-        with open(f"/proc/{python.pid}/status") as status:  # Linux alone reports a true peak
-            peak = next(line for line in status if line.startswith("VmHWM"))
-    return seconds, int(peak.split()[1]) * 1024 / MB
+        return time.perf_counter() - start, python.peak()
 
 
 def core_notebooks_together() -> float:

@@ -47,7 +47,7 @@ def monomials(X: ArrayLike, degree: int) -> Floats:
             f"{len(X):,} rows of {len(factors):,} features pass the limit of {_MAX_ENTRIES:,} "
             "numbers. Lower the degree, or use fewer rows or inputs."
         )
-    result = np.empty((len(X), len(factors)))
+    result = np.empty((len(X), len(factors)), order="F")  # filled column by column
     with np.errstate(over="ignore", invalid="ignore"):
         for place, inputs in enumerate(factors):
             result[:, place] = X[:, inputs].prod(axis=1)
