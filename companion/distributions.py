@@ -82,6 +82,5 @@ def gaussian_tail(a: ArrayLike, *, sigma: ArrayLike = 1) -> Floats:
     >>> print(f"{gaussian_tail(2):.4f}")
     0.0455
     """
-    from scipy.special import erfc
-
-    return erfc(_checks.non_negative(a, "a") / (_checks.positive(sigma, "sigma") * np.sqrt(2)))
+    k = _checks.non_negative(a, "a") / _checks.positive(sigma, "sigma")
+    return np.vectorize(math.erfc, otypes=[float])(k / np.sqrt(2))[()]

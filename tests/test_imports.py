@@ -36,7 +36,7 @@ def test_no_layer_imports_from_above_or_prints(layer):
 
 
 def test_the_heavy_libraries_load_only_when_needed():
-    heavy = "{'pandas', 'scipy.stats', 'sklearn'}"
+    heavy = "{'pandas', 'scipy.special', 'sklearn'}"
     program = (
         f"import sys, companion.explorers, companion.exercises; print({heavy} & {{*sys.modules}})"
     )
