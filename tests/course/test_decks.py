@@ -76,8 +76,10 @@ def test_a_new_cell_goes_with_the_one_above_it(unset):
         ("%time mine", True),
     ],
 )
-def test_skipped_code_runs_only_if_a_slide_may_need_it(last, needs_all):
-    imports = "from companion import exercises, explorers"
+@pytest.mark.parametrize(
+    "imports", ["from companion import explorers", "if True:\n    import companion"]
+)
+def test_skipped_code_runs_only_if_a_slide_may_need_it(last, needs_all, imports):
     cells = [code(imports, "skip"), code("mine = 1", "skip"), code(last, "slide")]
     cells.append(code("after = 2", "skip"))
     run = [cell.source for cell in to_run(cells, cut(cells, "file"))]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode
 
 _HEADING = re.compile(r"\s*(#{1,6})[ \t]+(.+?)(?:[ \t]+#+)?[ \t]*(?:\n|$)")
-_IMPORTS = re.compile(r"^(from|import) companion\b", re.MULTILINE)
+_IMPORTS = re.compile(r"^[ \t]*(from|import) companion\b", re.MULTILINE)
 
 
 @dataclass
