@@ -164,9 +164,11 @@ def _errors_on_noise(yx: NDArray[np.float32]) -> Floats:
 def leakage(figure: Figure, rng: np.random.Generator) -> Update:
     """Select features before the folds or inside them, on data with nothing to learn."""
     # The labels are coin flips, so y·x is pure Gaussian noise, like x itself.
-    yx = rng.standard_normal((_SETS, 5, 10, _FEATURES[-1]), dtype=np.float32)
-    table = {p: _errors_on_noise(yx[..., :p]) for p in _FEATURES}
-    del yx
+    batches = []
+    for _ in range(_SETS // 5):  # five data sets at a time, to spare memory
+        yx = rng.standard_normal((5, 5, 10, _FEATURES[-1]), dtype=np.float32)
+        batches.append([_errors_on_noise(yx[..., :p]) for p in _FEATURES])
+    table = {p: np.hstack(errors) for p, *errors in zip(_FEATURES, *batches, strict=True)}
     strips, trend = figure.subplots(1, 2, sharey=True)
     strips.set(title=f"{_SETS} data sets of pure noise", ylabel="5-fold error rate")
     strips.set(xlim=(-0.5, 1.5), ylim=(-0.03, 0.85), xlabel="features selected")

@@ -45,10 +45,11 @@ class GaussianClasses(Learner):
     """x is a standard Gaussian in 10 dimensions around y·μ. Predict sign(w·x), with w = Σ y x."""
 
     def __init__(self, rng: np.random.Generator) -> None:
-        self.noise = rng.standard_normal((MOST, 10, SETS), dtype=np.float32)
+        draws = (rng.standard_normal((10, SETS), dtype=np.float32) for _ in range(MOST))
+        self.examples = [noise.astype(np.float16) for noise in draws]  # to spare memory
 
     def terms(self, n: int, best: float) -> Array:
-        yx = self.noise[:n].copy()
+        yx = np.stack(self.examples[:n], dtype=np.float32)
         yx[:, 0] -= NormalDist().inv_cdf(best)  # μ lies along the first axis
         return yx
 
