@@ -4,8 +4,8 @@ import math
 from fractions import Fraction
 
 import numpy as np
-import scipy  # scipy.special loads on first use, which spares most notebooks its memory
 from numpy.typing import ArrayLike
+from scipy.special import betainc, betaincinv, gammaln, ndtri, xlog1py, xlogy
 
 from companion._checks import Floats
 
@@ -13,18 +13,14 @@ from companion._checks import Floats
 def probabilities(m: int, p: float) -> Floats:
     """P[X = 0], ..., P[X = m] when the true error is p."""
     k = np.arange(m + 1)
-    log_ways = (
-        scipy.special.gammaln(m + 1)
-        - scipy.special.gammaln(k + 1)
-        - scipy.special.gammaln(m - k + 1)
-    )
-    return np.exp(log_ways + scipy.special.xlogy(k, p) + scipy.special.xlog1py(m - k, -p))
+    log_ways = gammaln(m + 1) - gammaln(k + 1) - gammaln(m - k + 1)
+    return np.exp(log_ways + xlogy(k, p) + xlog1py(m - k, -p))
 
 
 def at_least(k: ArrayLike, m: int, p: ArrayLike) -> Floats:
     """P[X >= k] when the true error is p."""
     inside = np.clip(k, 1, m)
-    return np.where(inside == k, scipy.special.betainc(inside, m - inside + 1, p), np.less(k, 1))
+    return np.where(inside == k, betainc(inside, m - inside + 1, p), np.less(k, 1))
 
 
 def clopper_pearson(errors: ArrayLike, m: int, delta: float) -> tuple[Floats, Floats]:
@@ -36,7 +32,7 @@ def clopper_pearson(errors: ArrayLike, m: int, delta: float) -> tuple[Floats, Fl
 def _lowest(k: ArrayLike, m: int, chance: float) -> Floats:
     """The p at which P[X >= k] equals `chance`, or 0 for k = 0."""
     a = np.maximum(k, 1)
-    p = scipy.special.betaincinv(a, m - a + 1, chance)
+    p = betaincinv(a, m - a + 1, chance)
     # SciPy's inverse is far off for some large arguments, such as k = 1,000 and m = 10⁹.
     if not np.allclose(at_least(a, m, p), chance, rtol=1e-6, atol=0):
         p = np.zeros_like(p)
@@ -68,7 +64,7 @@ def sufficient_size(epsilon: Fraction, delta: Fraction) -> int:
     where the guarantee is certain, and walk down the tips of the teeth until one is above δ.
     """
     # Zubkov and Serov's bound on binomial tails gives worst_miss <= 2 Φ(-2 √m (ε - 1/m)).
-    z = -scipy.special.ndtri(float(delta) / 2)
+    z = -ndtri(float(delta) / 2)
     certain = ((z + math.sqrt(z**2 + 16 * epsilon)) / (4 * float(epsilon))) ** 2
     for width in range(math.ceil(2 * epsilon * certain), 0, -1):
         tip = math.floor(width / (2 * epsilon))
