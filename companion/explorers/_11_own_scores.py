@@ -24,7 +24,7 @@ from companion.explorers._11_files import (
     short,
     why_not_numbers,
 )
-from companion.explorers._controls import Control, RealSlider, State, Steps
+from companion.explorers._controls import Control, RealSlider, State, Steps, within
 from companion.explorers._engine import Undefined, Update, explorer
 
 # Words in a column's name that decide where the menus start.
@@ -130,10 +130,7 @@ class _Threshold(Control):
 
     def accept(self, name: str, value: Any, state: State) -> float:
         low, high, _, _ = self._scale(state)
-        number = _checks.number(value, name)
-        if not low <= number <= high:
-            raise ValueError(f"{name} must be from {low:g} to {high:g}, but got {number:g}.")
-        return number
+        return within(_checks.number(value, name), name, low, high)
 
     def settle(self, value: float | None, state: State) -> float:
         low, high, step, start = self._scale(state)

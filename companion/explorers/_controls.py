@@ -21,6 +21,13 @@ def call(function: Callable[..., Any], state: Mapping[str, Any]) -> Any:
     return function(**{name: state[name] for name in names if name in state})
 
 
+def within(number: float, name: str, low: float, high: float) -> float:
+    """Refuse a number that lies beyond a slider's ends."""
+    if not low <= number <= high:
+        raise ValueError(f"{name} must be from {low:g} to {high:g}, but got {number:g}.")
+    return number
+
+
 class RealSlider(ipywidgets.FloatSlider):
     """A slider whose value the browser leaves alone.
 
@@ -115,12 +122,10 @@ class Slider(Control):
         return RealSlider(self.default, min=self.low, max=self.high, step=self.step)
 
     def accept(self, name: str, value: Any, state: State) -> float:
-        result = _checks.count(value, name, low=-(2**63)) if self.whole else None
-        number = _checks.number(value, name) if result is None else result
-        high = self._high(state)
-        if not self.low <= number <= high:
-            raise ValueError(f"{name} must be from {self.low:g} to {high:g}, but got {number:g}.")
-        return number
+        number = (
+            _checks.count(value, name, low=-(2**63)) if self.whole else _checks.number(value, name)
+        )
+        return within(number, name, self.low, self._high(state))
 
     def settle(self, value: float, state: State) -> float:
         # Rounding removes the 0.30000000000000004 that a browser's steps can produce.
