@@ -1,4 +1,4 @@
-from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from sklearn import model_selection as sk
 
 from companion import _shortcuts, polynomial, risk, splits
 from companion.validation import _highest_degree, cross_validate, polynomial_cv
+from tests import exact
 
 X, Y = risk.Task().sample(40)
 LOO = splits.LeaveOneOut()
@@ -23,15 +24,7 @@ def by_definition(x, y, degrees, cv, fit=Legendre.fit):
 
 
 def exact_fit(x, y, degree):
-    """Solve the normal equations in rational arithmetic."""
-    powers = np.array([[Fraction(value) ** k for k in range(degree + 1)] for value in x])
-    system = powers.T @ np.column_stack([powers, [Fraction(value) for value in y]])
-    for k in range(degree + 1):
-        pivot = system[k] / system[k, k]
-        system -= np.outer(system[:, k], pivot)
-        system[k] = pivot
-    w = system[:, -1]
-    return lambda x: [float(sum(c * Fraction(v) ** k for k, c in enumerate(w))) for v in x]
+    return partial(exact.exact_fit, x, y, degree)
 
 
 @pytest.fixture

@@ -1,9 +1,7 @@
 """Drive `companion lab` from a Playwright page. The browser benchmark uses this too."""
 
 import json
-import os
 import socket
-import subprocess
 import sys
 import time
 from contextlib import contextmanager
@@ -13,6 +11,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 from playwright.sync_api import expect
 
 from tests.browser.chromium import PATIENCE
+from tests.browser.servers import running
 
 COMPANION_LAB = (sys.executable, "-m", "companion", "lab")
 PANEL = "window.jupyterapp.shell.currentWidget"
@@ -25,29 +24,13 @@ def serve(home, command=COMPANION_LAB):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    private = {f"JUPYTER_{part}_DIR": str(home / part) for part in ("CONFIG", "DATA", "RUNTIME")}
     options = [f"--port={port}", "--no-browser", "--LabApp.expose_app_in_browser=True"]
     log = home / "server.log"
-    with log.open("w") as output:
-        process = subprocess.Popen(
-            [*command, str(home / "course"), *options],
-            env=os.environ | private | {"IPYTHONDIR": str(home / "ipython")},
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-        )
-    try:
-        deadline = time.monotonic() + 180
-        while "is running at" not in log.read_text(errors="replace"):
-            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.1)
+    with running([*command, str(home / "course"), *options], log, "is running at"):
         (info,) = (home / "RUNTIME").glob("jpserver-*.json")
         server = Lab(json.loads(info.read_text()), home / "course", log)
         yield server
         server.close_kernels()
-    finally:
-        process.terminate()
-        process.wait(60)
 
 
 class Lab:

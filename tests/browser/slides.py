@@ -1,15 +1,15 @@
 """Drive `companion present` from a Playwright page."""
 
-import os
 import re
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+
+from tests.browser.servers import running
 
 SIZES = [(1280, 720), (1920, 1080)]
 
@@ -36,26 +36,10 @@ class Server:
 @contextmanager
 def present(what, home, *options):
     """`companion present`, with its settings and its log in the folder `home`."""
-    home = Path(home)
-    private = {f"JUPYTER_{part}_DIR": str(home / part) for part in ("CONFIG", "DATA", "RUNTIME")}
-    log = home / "present.log"
-    with log.open("w") as output:
-        process = subprocess.Popen(
-            [sys.executable, "-m", "companion", "present", str(what), "--no-browser", *options],
-            env=os.environ | private | {"IPYTHONDIR": str(home / "ipython")},
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-        )
-    try:
-        deadline = time.monotonic() + 180
-        while not (address := re.search(r"(http://\S+)\s", log.read_text(errors="replace"))):
-            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.1)
+    command = [sys.executable, "-m", "companion", "present", str(what), "--no-browser", *options]
+    log = Path(home, "present.log")
+    with running(command, log, r"(http://\S+)\s") as (process, address):
         yield Server(process, address[1], log)
-    finally:
-        process.terminate()
-        process.wait(60)
 
 
 def open_deck(page, address):

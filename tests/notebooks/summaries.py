@@ -1,4 +1,4 @@
-"""Read an explorer's summaries for many seeds without paying for its pictures."""
+"""Read an explorer's summaries. `reader` does so without paying for its pictures."""
 
 import re
 
@@ -24,3 +24,16 @@ def after(words, summary):
     """The number that follows these words."""
     found = re.search(re.escape(words) + r" (over a million|-?[\d,]*\.?\d+)", summary)[1]
     return 1e6 if found == "over a million" else float(found.replace(",", ""))
+
+
+def at(view, preset=None, **controls):
+    """Press a preset or Reset, move some controls, and read the summary."""
+    view._preset(preset) if preset else view.reset()
+    for name, value in controls.items():
+        view.controls[name].value = value
+    assert view.error is None
+    return view.summary
+
+
+def numbers(view):
+    return [float(n.replace(",", "")) for n in re.findall(r"\d[\d,]*(?:\.\d+)?", view.summary)]

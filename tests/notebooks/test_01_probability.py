@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 from companion import explorers
+from tests.notebooks.summaries import at
 
 SEEDS = range(3)
 
@@ -28,15 +29,6 @@ def pair(seed):
     view = explorers.bivariate_gaussian(seed=seed)
     yield view
     view.close()
-
-
-def at(view, preset=None, **controls):
-    """Press a preset or Reset, move some controls, and read the summary."""
-    view._preset(preset) if preset else view.reset()
-    for name, value in controls.items():
-        view.controls[name].value = value
-    assert view.error is None
-    return view.summary
 
 
 def moving_lines(view, panel):

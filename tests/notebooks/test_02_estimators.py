@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 from companion import estimators, explorers
+from tests.notebooks.summaries import at
 
 
 @pytest.fixture(scope="module", params=range(3))
@@ -26,15 +27,6 @@ def opened(name):
 
 histogram, board = opened("sampling_distribution"), opened("dartboard")
 growing, descent = opened("consistency"), opened("sgd_gradient")
-
-
-def at(view, preset=None, **controls):
-    """Press a preset or Reset, move some controls, and read the summary."""
-    view._preset(preset) if preset else view.reset()
-    for name, value in controls.items():
-        view.controls[name].value = value
-    assert view.error is None
-    return view.summary
 
 
 def decimals(summary):

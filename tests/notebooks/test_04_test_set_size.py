@@ -1,6 +1,5 @@
 """What notebook 04 says about its figures and cells."""
 
-import re
 from fractions import Fraction
 
 import numpy as np
@@ -9,12 +8,9 @@ from scipy import stats
 
 from companion import _binomial, bounds, explorers
 from companion.explorers import _04_test_set_size as figures
+from tests.notebooks.summaries import numbers
 
 SEEDS = range(4)
-
-
-def numbers(view):
-    return [float(n.replace(",", "")) for n in re.findall(r"\d[\d,]*(?:\.\d+)?", view.summary)]
 
 
 def curve(view, label):

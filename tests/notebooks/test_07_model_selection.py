@@ -1,20 +1,15 @@
 """What notebook 07 says about its figures and cells."""
 
-import re
-
 import numpy as np
 import pytest
 from scipy import stats
 
 from companion import explorers, risk
 from companion.explorers import _07_model_selection as figures
+from tests.notebooks.summaries import numbers
 
 SEEDS = range(4)
 TASK = risk.Task("sine", noise=0.3)
-
-
-def numbers(view):
-    return [float(n.replace(",", "")) for n in re.findall(r"\d[\d,]*(?:\.\d+)?", view.summary)]
 
 
 def plain_protocol(x, y, n, kept):
