@@ -9,7 +9,7 @@ dependencies:
   - pip
   - beautifulsoup4>=4.12
   - charset-normalizer>=3.3
-  - ipykernel>=6.29
+  - ipykernel>=7.4
   - ipywidgets>=8.1,<9
   - jupyterlab>=4.4,<5
   - matplotlib-base>=3.10
