@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+from playwright.sync_api import TimeoutError as Timeout
 
 from tests.browser.servers import running
 
@@ -50,7 +51,11 @@ def open_deck(page, address):
 
 
 def wait_until_live(page):
-    page.locator("body[data-ready]").wait_for(state="attached")
+    try:
+        page.locator("body[data-ready]").wait_for(state="attached")
+    except Timeout as error:
+        shown = page.locator("#notice, [data-explorer]:not(:has(img))").all_text_contents()
+        raise AssertionError(f"never live; shows {[text[:80] for text in shown]}") from error
 
 
 def current(page):

@@ -1,3 +1,5 @@
+import re
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
@@ -47,6 +49,16 @@ def is_at(page, number):
     expect(page.locator(".slide").nth(number - 1)).to_be_visible()
     expect(page.locator(".slide:visible")).to_have_count(1)
     assert page.url.endswith(f"#{number}")
+
+
+def follows_a_drag(page):
+    before = frame(current(page))
+    drag(sliders(current(page)).first, 0.9)
+    until(page, lambda: frame(current(page)) not in (before, None), "the picture did not follow")
+
+
+def marked(slide_type):
+    return {"slideshow": {"slide_type": slide_type}}
 
 
 @pytest.mark.parametrize(
@@ -177,10 +189,60 @@ def test_a_reload_stays_on_its_slide_and_leaks_no_kernel(server, page):
     until(page, lambda: set(server.kernels()) <= others, "leaving did not end the kernel")
 
 
-def test_an_edited_copy_presents(page, tmp_path):
-    def marked(slide_type):
-        return {"slideshow": {"slide_type": slide_type}}
+# ipywidgets looks for a widget every 100 ms and gives up after 2 s, without a last look. It waits
+# 4 s for the state of all widgets at once, and then asks for each. A busy browser misses either.
+LATE_TIMERS = {
+    "busy while the widgets arrive": """
+        const later = setTimeout, arrived = () => window.jupyterapp?.widgetManager?.restoredStatus;
+        const last = act => arrived() ? later(act, 2000) : later(last, 10, act);
+        setTimeout = (act, ms, ...rest) => ms === 100 ? last(act) : later(act, ms, ...rest);""",
+    "too slow for one answer": """
+        const later = setTimeout;
+        setTimeout = (act, ms, ...rest) => later(act, ms === 4000 ? 0 : ms, ...rest);""",
+}
 
+
+@pytest.mark.parametrize("browser_is", LATE_TIMERS)
+def test_explorers_start_in_a_slow_browser(server, page, browser_is):
+    page.add_init_script(LATE_TIMERS[browser_is])
+    open_deck(page, f"{server.address}#{EXPLORER}")
+    follows_a_drag(page)
+    page.goto("about:blank")
+
+
+def test_a_kernel_that_crashes_is_reported_and_a_reload_cures_it(server, page):
+    others = set(server.kernels())
+    open_deck(page, f"{server.address}#{EXPLORER}")
+    (kernel,) = set(server.kernels()) - others
+    kernel.kill()
+    expect(page.locator("#notice")).to_contain_text("Reload")
+    page.reload()
+    wait_until_live(page)
+    expect(page.locator("#notice")).to_be_empty()
+    follows_a_drag(page)
+    page.goto("about:blank")
+
+
+@pytest.mark.parametrize(("victim", "notice"), [("kernel", "stopped"), ("server", "slow")])
+def test_a_crash_while_the_slides_load_is_reported(page, tmp_path, victim, notice):
+    notebook = nbformat.read(COURSE / "03_tail_bounds.ipynb", 4)
+    wait = "open('waiting', 'w').close()\nimport time\ntime.sleep(600)"
+    notebook.cells.insert(3, new_code_cell(wait, metadata=marked("slide")))
+    nbformat.write(notebook, tmp_path / "talk.ipynb")
+    with slides.present(tmp_path / "talk.ipynb", tmp_path) as server:
+        page.clock.install()
+        page.goto(server.address, wait_until="commit")
+        expect(page.locator(".slide").first).to_be_visible()
+        until(page, (tmp_path / "waiting").exists, "the cell did not run")
+        (kernel,) = server.kernels()
+        if victim == "server":
+            server.process.kill()
+            page.clock.fast_forward("02:00")  # the page hears nothing, so only time tells
+        kernel.kill()
+        expect(page.locator("#notice")).to_contain_text(re.compile(f"{notice} .* Reload"))
+
+
+def test_an_edited_copy_presents(page, tmp_path):
     notebook = nbformat.read(COURSE / "03_tail_bounds.ipynb", 4)
     Image.new("RGB", (40, 30)).save(tmp_path / "logo.png")
     notebook.cells[:0] = [
@@ -213,8 +275,6 @@ def test_an_edited_copy_presents(page, tmp_path):
 def test_the_same_slides_open_under_jupyterlab_as_on_binder(lab, page):
     open_deck(page, f"{lab.url}slides/3?token={lab.token}#{EXPLORER}")
     is_at(page, EXPLORER)
-    before = frame(current(page))
-    drag(sliders(current(page)).first, 0.9)
-    until(page, lambda: frame(current(page)) not in (before, None), "the picture did not follow")
+    follows_a_drag(page)
     page.goto("about:blank")
     until(page, lambda: not lab.api("kernels"), "leaving did not end the kernel")

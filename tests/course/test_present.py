@@ -4,6 +4,7 @@ import signal
 import socket
 import sys
 import time
+from types import SimpleNamespace
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
@@ -100,6 +101,9 @@ def test_a_kernel_is_ended_only_after_its_page_has_been_gone_for_a_while(monkeyp
     connections, ended = [0, 0, 1, 0, 0, 1, 0, 0, 0, "never read"], []
 
     class Kernels:
+        def get_kernel(self, kernel):
+            return SimpleNamespace(is_alive=lambda: True)
+
         def kernel_model(self, kernel):
             return {"connections": connections.pop(0)}
 

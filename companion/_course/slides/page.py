@@ -45,6 +45,8 @@ class SlidesHandler(JupyterHandler):
         kernel = await self.kernel_manager.start_kernel(
             kernel_name="python3", cwd=str(deck.folder), env=environment
         )
+        # After a crash, a restarted kernel would seem well and know none of the page's explorers.
+        self.kernel_manager.get_kernel(kernel).stop_restarter()
         patience = 0
         try:
             await self._stream(deck, kernel)
@@ -84,6 +86,8 @@ class SlidesHandler(JupyterHandler):
         manager = self.kernel_manager.get_kernel(kernel)
         try:
             async for html, _ in renderer.generate_content_generator(kernel, manager):
+                if not await ensure_async(manager.is_alive()):
+                    break  # the page sees that it was cut short, and asks for a reload
                 self.write(html)
                 await self.flush()
         finally:
@@ -92,13 +96,13 @@ class SlidesHandler(JupyterHandler):
 
 
 async def end_when_unused(kernels: Any, kernel: str, patience: int) -> None:
-    """End a kernel once no page has been connected to it for `patience` seconds.
+    """End a kernel that has crashed, or to which no page has been connected for `patience` seconds.
 
     A page that closes in good order ends its own. This is for one that crashed or never loaded.
     """
     with suppress(KeyError, web.HTTPError):  # it has ended already
         alone = 0
-        while alone < patience:
+        while alone < patience and await ensure_async(kernels.get_kernel(kernel).is_alive()):
             await asyncio.sleep(1)
             alone = 0 if kernels.kernel_model(kernel)["connections"] else alone + 1
         await ensure_async(kernels.shutdown_kernel(kernel))

@@ -1,4 +1,4 @@
-// Turns the slides. Voilà's own script draws the formulas and connects the widgets.
+// Turns the slides.
 const slides = (() => {
   const byId = id => document.getElementById(id);
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -120,8 +120,6 @@ const slides = (() => {
 
   addEventListener("hashchange", () => show(inAddress()));
   addEventListener("resize", fit);
-  // A page that comes back from the browser's memory has lost its kernel.
-  addEventListener("pageshow", event => { if (event.persisted) location.reload(); });
   byId("previous").onclick = () => turn(-1);
   byId("next").onclick = () => turn(1);
   byId("counter").onclick = overview;
@@ -142,33 +140,5 @@ const slides = (() => {
     show(inAddress());
   }
 
-  function complete() {
-    const { baseUrl, kernelId } = JSON.parse(byId("jupyter-config-data").textContent);
-    const kernel = `${baseUrl}api/kernels/${kernelId}?no_track_activity=1`;
-    const headers = { "X-XSRFToken": document.cookie.match(/\b_xsrf=([^;]*)/)?.[1] ?? "" };
-    const pause = ms => new Promise(resolve => setTimeout(resolve, ms));
-    const drawn = slide => slide.querySelector(".companion-picture")?.naturalWidth
-      || slide.querySelector("[role=alert]");
-    const ready = () => byId("MJX-CHTML-styles") && !document.querySelector(".output > script")
-      && all("[data-kind=explorer]").every(drawn);
-
-    // Voilà ends the kernel when the page is left, but only once it has connected to it.
-    addEventListener("pagehide", () => {
-      if (!window.jupyterapp?.widgetManager) fetch(kernel, { method: "DELETE", headers, keepalive: true });
-    });
-    (async () => {
-      while (!ready()) await pause(50);
-      await document.fonts.ready;
-      fit();
-      document.body.dataset.ready = "";
-      for (let alive = true; ; await pause(3000)) {
-        const before = alive;
-        alive = await fetch(kernel, { headers }).then(response => response.ok, () => false);
-        const lost = "The explorers have lost their kernel. Reload the page.";
-        byId("notice").textContent = alive || before ? "" : lost;
-      }
-    })();
-  }
-
-  return { arrived, complete };
+  return { arrived, fit };
 })();

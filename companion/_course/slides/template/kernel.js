@@ -1,0 +1,74 @@
+// Brings the explorers to life, and says when only a reload can.
+// Voilà's own script connects to the kernel, and draws the formulas and the other outputs.
+const kernel = (() => {
+  const byId = id => document.getElementById(id);
+  const all = selector => [...document.querySelectorAll(selector)];
+  const pause = ms => new Promise(resolve => setTimeout(resolve, ms));
+  const manager = () => window.jupyterapp?.widgetManager;
+  const WIDGET = "application/vnd.jupyter.widget-view+json";
+
+  // Some stalls send no event, such as a server that stops in the middle of the page.
+  const slow = setTimeout(say, 60_000, "The explorers are slow to start. Reload if they stay blank.");
+
+  function say(text) {
+    clearTimeout(slow);
+    byId("notice").textContent = text;
+  }
+
+  // Voilà would draw a widget before its state has come. ipywidgets then looks for that state for
+  // two seconds, and a widget whose state comes just as they end stays blank for good.
+  async function drawWidgets() {
+    while (!manager()?.restoredStatus) await pause(50);
+    for (const script of all("script[data-widget]")) {
+      const view = manager().rendermime.createRenderer(WIDGET);
+      view.renderModel(JSON.parse(script.textContent));
+      view.addClass("jp-OutputArea-output");
+      view.constructor.attach(view, script.parentElement);
+      script.remove();
+    }
+  }
+
+  async function start() {
+    const drawn = slide => slide.querySelector(".companion-picture")?.naturalWidth
+      || slide.querySelector("[role=alert]");
+    const ready = () => byId("MJX-CHTML-styles") && !document.querySelector(".output > script")
+      && all("[data-kind=explorer]").every(drawn);
+    await drawWidgets();
+    while (!ready()) await pause(50);
+    await document.fonts.ready;
+    slides.fit();
+    say("");
+    document.body.dataset.ready = "";
+  }
+
+  // One question without an answer may be a hiccup of the network. Two in a row are a loss.
+  async function watch(ask) {
+    for (let missed = 0; ; await pause(3000)) {
+      const alive = await ask().then(response => response.ok, () => false);
+      if (alive && missed >= 2) say("");
+      missed = alive ? 0 : missed + 1;
+      if (missed >= 2) say("The explorers have lost their kernel. Reload the page.");
+    }
+  }
+
+  // Called by the page after its last slide.
+  function connect() {
+    const { baseUrl, kernelId } = JSON.parse(byId("jupyter-config-data").textContent);
+    const address = `${baseUrl}api/kernels/${kernelId}?no_track_activity=1`;
+    const headers = { "X-XSRFToken": document.cookie.match(/\b_xsrf=([^;]*)/)?.[1] ?? "" };
+    // Voilà ends the kernel when the page is left, but only once it has connected to it.
+    addEventListener("pagehide", () => {
+      if (!manager()) fetch(address, { method: "DELETE", headers, keepalive: true });
+    });
+    start();
+    watch(() => fetch(address, { headers }));
+  }
+
+  document.addEventListener("readystatechange", () => {
+    if (!byId("jupyter-config-data")) say("The slides stopped loading. Reload the page.");
+  });
+  // A page that comes back from the browser's memory has lost its kernel.
+  addEventListener("pageshow", event => { if (event.persisted) location.reload(); });
+
+  return { connect };
+})();
