@@ -171,6 +171,12 @@ def until(page, condition, failure):
     return result
 
 
+def changed(explorer, before):
+    return until(
+        explorer.page, lambda: frame(explorer) not in (before, None), "the picture did not change"
+    )
+
+
 def inward_key(handle):
     """The arrow key that moves a slider towards its farther end."""
     low, now, high = (float(handle.get_attribute(f"aria-value{x}")) for x in ("min", "now", "max"))

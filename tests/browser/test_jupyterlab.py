@@ -13,7 +13,7 @@ from companion import exercises, explorers
 from companion._course import notebooks
 from tests import contents
 from tests.browser import chromium
-from tests.browser.jupyterlab import Notebook, drag, frame, inward_key, sliders, until
+from tests.browser.jupyterlab import Notebook, changed, drag, frame, inward_key, sliders, until
 
 MODEL = "03_tail_bounds"
 
@@ -23,12 +23,6 @@ def write(lab, name, *sources):
     metadata = contents.NOTEBOOKS[MODEL].metadata
     nbformat.write(new_notebook(cells=cells, metadata=metadata), lab.folder / name)
     return name
-
-
-def changed(explorer, before):
-    return until(
-        explorer.page, lambda: frame(explorer) not in (before, None), "the picture did not change"
-    )
 
 
 def assert_stills(notebook, name):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from companion._course import notebooks
 from companion._course.slides import decks
 from tests.browser import chromium, slides
-from tests.browser.jupyterlab import drag, frame, sliders, until
+from tests.browser.jupyterlab import changed, drag, frame, sliders, until
 from tests.browser.slides import current, faults, jump, open_deck, wait_until_live
 
 COURSE = notebooks.folder()
@@ -54,7 +54,7 @@ def is_at(page, number):
 def follows_a_drag(page):
     before = frame(current(page))
     drag(sliders(current(page)).first, 0.9)
-    until(page, lambda: frame(current(page)) not in (before, None), "the picture did not follow")
+    changed(current(page), before)
 
 
 def marked(slide_type):
@@ -116,7 +116,7 @@ def test_keys_turn_right_after_a_drag(deck, key, step, share):
     handle, before = sliders(current(deck)).first, frame(current(deck))
     handle.click()
     drag(handle, share)
-    until(deck, lambda: frame(current(deck)) not in (before, None), "the picture did not follow")
+    changed(current(deck), before)
     value = handle.get_attribute("aria-valuenow")
     deck.keyboard.press(key)
     is_at(deck, EXPLORER + step)

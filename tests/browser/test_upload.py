@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.jupyterlab import frame, until
+from tests.browser.jupyterlab import changed, frame
 
 GOOD = "<b>x</b>;$a_$ and $b$\n1;0,9\n0;0,75\n1;0,5\n0;0,25\n"
 
@@ -23,7 +23,7 @@ def test_good_bad_and_large_uploads(lab, page):
     expect(summary).to_contain_text("AUC 0.750")
     expect(summary).to_contain_text('"$a_$ and $b$"')
     expect(explorer.get_by_label("labels")).to_have_value("<b>x</b>")
-    until(page, lambda: frame(explorer) not in (None, example), "the picture did not change")
+    changed(explorer, example)
     good = frame(explorer)
 
     upload(explorer, "bad.csv", b"label,score\n1,0,9\n0,0,75\n")

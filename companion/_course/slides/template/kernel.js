@@ -1,8 +1,7 @@
 // Brings the explorers to life, and says when only a reload can.
 // Voilà's own script connects to the kernel, and draws the formulas and the other outputs.
 const kernel = (() => {
-  const byId = id => document.getElementById(id);
-  const all = selector => [...document.querySelectorAll(selector)];
+  const { byId, all, fit } = slides;
   const pause = ms => new Promise(resolve => setTimeout(resolve, ms));
   const manager = () => window.jupyterapp?.widgetManager;
   const WIDGET = "application/vnd.jupyter.widget-view+json";
@@ -36,7 +35,7 @@ const kernel = (() => {
     await drawWidgets();
     while (!ready()) await pause(50);
     await document.fonts.ready;
-    slides.fit();
+    fit();
     say("");
     document.body.dataset.ready = "";
   }

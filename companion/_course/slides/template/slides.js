@@ -140,5 +140,5 @@ const slides = (() => {
     show(inAddress());
   }
 
-  return { arrived, fit };
+  return { arrived, byId, all, fit };
 })();
