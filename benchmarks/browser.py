@@ -7,7 +7,7 @@ from typing import Any
 import nbformat
 
 from benchmarks.measuring import ROOT, Report, ms
-from tests.browser import chromium, jupyterlab
+from drivers import chromium, jupyterlab
 
 # The clock starts at the key and stops when a new picture in the cell has loaded and is decoded.
 STOPWATCH = """cell => { window.latency = new Promise(resolve => {

@@ -8,7 +8,7 @@ import numpy as np
 import sklearn.metrics
 
 from companion import metrics
-from companion._checks import Floats, Ints
+from companion._inputs.checks import Floats, Ints
 
 
 def ours(y: Ints, scores: Floats) -> tuple[Any, ...]:

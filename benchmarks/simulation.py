@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from companion import polynomial, risk
-from companion._checks import Floats
+from companion._inputs.checks import Floats
 
 SETS, MAX_DEGREE = 1000, 15
 

@@ -7,7 +7,9 @@ channels:
 dependencies:
   - python=3.12
   - pip
+  - anywidget>=0.9.18
   - beautifulsoup4>=4.12
+  - chardet>=7
   - charset-normalizer>=3.3
   - ipykernel>=7.4
   - ipywidgets>=8.1,<9

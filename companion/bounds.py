@@ -10,7 +10,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike
 
-from companion._checks import Floats, count, non_negative, one_of, positive, share
+from companion._inputs.checks import Floats, count, non_negative, one_of, positive, share
 
 __all__ = ["chebyshev", "error_interval", "markov", "required_test_size"]
 
@@ -75,9 +75,9 @@ def required_test_size(epsilon: float, delta: float, method: str = "chebyshev") 
     if method == "exact":
         m = max(m, math.floor(1 / (2 * tolerance)))  # with fewer, no test error need be within ε
     if method == "exact" and m <= _LARGEST_M:
-        from companion import _binomial  # late, because it loads SciPy
+        from companion._numerics import binomial
 
-        m = _binomial.sufficient_size(tolerance, chance)
+        m = binomial.sufficient_size(tolerance, chance)
     if m > _LARGEST_M:
         raise ValueError(
             f"epsilon = {float(tolerance):g} and delta = {float(chance):g} need more than "
@@ -133,9 +133,9 @@ def _intervals(
 ) -> tuple[Floats, Floats]:
     """The interval for each of many counts of errors."""
     if method == "exact":
-        from companion import _binomial
+        from companion._numerics import binomial
 
-        return _binomial.clopper_pearson(errors, m, float(delta))
+        return binomial.clopper_pearson(errors, m, float(delta))
     rate = np.divide(errors, m)
     variance = rate * (1 - rate) if method == "normal" else 1 / 4
     radius = np.sqrt(float(_sigmas_squared(Fraction(delta), method)) * variance / m)

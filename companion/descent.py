@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from companion import _checks
-from companion._checks import Floats
+from companion._inputs import checks
+from companion._inputs.checks import Floats
 
 __all__ = ["Descent", "gradient_descent"]
 
@@ -81,16 +81,16 @@ def gradient_descent(
     >>> gradient_descent(X, y, step_size=0.5).status
     'diverged'
     """
-    _checks.paired(X=X, y=y)
-    X, y = _checks.numbers(X, "X"), _checks.vector(y, "y")
+    checks.paired(X=X, y=y)
+    X, y = checks.numbers(X, "X"), checks.vector(y, "y")
     X = X[:, np.newaxis] if X.ndim == 1 else X
     if X.ndim != 2 or not X.size:
         raise ValueError(f"X needs a row for each example and a column a feature: {X.shape}.")
-    step_size = float(_checks.positive(_checks.number(step_size, "step_size"), "step_size"))
-    steps = _checks.count(steps, "steps", high=min(_MAX_PATH // X.shape[1], _checks.MAX_ROWS))
-    if (p := _checks.number(p, "p")) < 1:
+    step_size = float(checks.positive(checks.number(step_size, "step_size"), "step_size"))
+    steps = checks.count(steps, "steps", high=min(_MAX_PATH // X.shape[1], checks.MAX_ROWS))
+    if (p := checks.number(p, "p")) < 1:
         raise ValueError(f"p must be at least 1, or the loss is not convex, but got {p:g}.")
-    w = np.zeros(X.shape[1]) if start is None else _checks.vector(start, "start")
+    w = np.zeros(X.shape[1]) if start is None else checks.vector(start, "start")
     if w.size != X.shape[1]:
         raise ValueError(f"start has {w.size} weights, but X has {X.shape[1]} features.")
 

@@ -7,8 +7,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from companion import _checks
-from companion._checks import Floats, Seed
+from companion._inputs import checks
+from companion._inputs.checks import Floats, Seed
 
 __all__ = ["SALARIES", "SOCCER", "Discrete", "gaussian_density", "gaussian_tail"]
 
@@ -24,9 +24,9 @@ class Discrete:
     """
 
     def __init__(self, values: ArrayLike, probabilities: ArrayLike) -> None:
-        _checks.paired(values=values, probabilities=probabilities)
-        self.values = _checks.vector(values, "values").copy()
-        p = _checks.non_negative(_checks.vector(probabilities, "probabilities"), "probabilities")
+        checks.paired(values=values, probabilities=probabilities)
+        self.values = checks.vector(values, "values").copy()
+        p = checks.non_negative(checks.vector(probabilities, "probabilities"), "probabilities")
         if not math.isclose(p.sum(), 1, abs_tol=1e-6):
             raise ValueError(
                 f"probabilities must sum to 1, but sum to {p.sum():g}. Divide them by their sum."
@@ -53,11 +53,11 @@ class Discrete:
 
     def sample(self, size: int, *, seed: Seed = 0) -> Floats:
         """Draw `size` independent copies of Z."""
-        size = _checks.count(size, "size", high=_checks.MAX_ROWS)
-        return _checks.generator(seed).choice(self.values, size, p=self.probabilities)
+        size = checks.count(size, "size", high=checks.MAX_ROWS)
+        return checks.generator(seed).choice(self.values, size, p=self.probabilities)
 
     def _mass_reaching(self, heights: Floats, a: ArrayLike) -> Floats:
-        a = _checks.numbers(a, "a")[..., np.newaxis]
+        a = checks.numbers(a, "a")[..., np.newaxis]
         return (heights >= a - _ROUNDING * np.abs(a)) @ self.probabilities
 
 
@@ -71,8 +71,8 @@ def gaussian_density(z: ArrayLike, *, mean: float = 0, sigma: float = 1) -> Floa
     >>> print(f"{gaussian_density(0):.3f}")
     0.399
     """
-    spread = _checks.positive(sigma, "sigma")
-    u = (_checks.numbers(z, "z", finite=False) - _checks.number(mean, "mean")) / spread
+    spread = checks.positive(sigma, "sigma")
+    u = (checks.numbers(z, "z", finite=False) - checks.number(mean, "mean")) / spread
     return np.exp(-(u**2) / 2) / (spread * np.sqrt(2 * np.pi))
 
 
@@ -82,5 +82,5 @@ def gaussian_tail(a: ArrayLike, *, sigma: ArrayLike = 1) -> Floats:
     >>> print(f"{gaussian_tail(2):.4f}")
     0.0455
     """
-    k = _checks.non_negative(a, "a") / _checks.positive(sigma, "sigma")
+    k = checks.non_negative(a, "a") / checks.positive(sigma, "sigma")
     return np.vectorize(math.erfc, otypes=[float])(k / np.sqrt(2))[()]

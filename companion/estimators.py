@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from companion import _checks
-from companion._checks import Floats, Seed
+from companion._inputs import checks
+from companion._inputs.checks import Floats, Seed
 
 __all__ = ["NAMES", "Quality", "exact", "measure", "miss_probability", "simulate"]
 
@@ -108,14 +108,14 @@ def simulate(
     (1000,) 2.0
     """
     known = None if callable(estimator) else _look_up(estimator)
-    n = _checks.count(n, "n", low=known.least_n if known else 1)
-    repeats = _checks.count(repeats, "repeats", low=1, high=_checks.MAX_ROWS)
-    mu, sigma = _checks.number(mu, "mu"), _above_zero(sigma, "sigma")
+    n = checks.count(n, "n", low=known.least_n if known else 1)
+    repeats = checks.count(repeats, "repeats", low=1, high=checks.MAX_ROWS)
+    mu, sigma = checks.number(mu, "mu"), _above_zero(sigma, "sigma")
     if n * repeats > _MAX_DRAWS:
         raise ValueError(
             f"n × repeats is {n * repeats:,}, and the limit is {_MAX_DRAWS:,}. Lower one of them."
         )
-    samples = _checks.generator(seed).normal(mu, sigma, (n, repeats)).T
+    samples = checks.generator(seed).normal(mu, sigma, (n, repeats)).T
     return known.rule(samples, n) if known else _apply(estimator, samples)
 
 
@@ -138,8 +138,8 @@ def measure(estimates: ArrayLike, truth: float) -> Quality:
     >>> measure([1, 3, 3, 5], truth=2)
     Quality(bias=1.0, variance=2.0)
     """
-    values = _checks.vector(estimates, "estimates")
-    return Quality(float(values.mean()) - _checks.number(truth, "truth"), float(values.var()))
+    values = checks.vector(estimates, "estimates")
+    return Quality(float(values.mean()) - checks.number(truth, "truth"), float(values.var()))
 
 
 def exact(estimator: str, *, n: int, mu: float = 0, sigma: float = 1) -> Quality:
@@ -160,8 +160,8 @@ def exact(estimator: str, *, n: int, mu: float = 0, sigma: float = 1) -> Quality
     Quality(bias=0.1, variance=0.9)
     """
     known = _look_up(estimator)
-    n = _checks.count(n, "n", low=known.least_n)
-    bias = known.bias(n, _checks.number(mu, "mu"))
+    n = checks.count(n, "n", low=known.least_n)
+    bias = known.bias(n, checks.number(mu, "mu"))
     return Quality(float(bias), float(known.variance(n, _above_zero(sigma, "sigma"))))
 
 
@@ -189,10 +189,10 @@ def miss_probability(
     array([0.841, 0.317, 0.046])
     """
     known, epsilon = _look_up(estimator), _above_zero(epsilon, "epsilon")
-    sizes = _checks.numbers(n, "n")
+    sizes = checks.numbers(n, "n")
     for size in sizes[(sizes < known.least_n) | (sizes % 1 > 0)]:
-        _checks.count(float(size), "n", low=known.least_n)
-    bias = known.bias(sizes, _checks.number(mu, "mu")) + np.zeros_like(sizes)
+        checks.count(float(size), "n", low=known.least_n)
+    bias = known.bias(sizes, checks.number(mu, "mu")) + np.zeros_like(sizes)
     spread = np.sqrt(known.variance(sizes, _above_zero(sigma, "sigma")))
     if not np.any(spread):
         return 1.0 * (np.abs(bias) > epsilon * (1 + 1e-12))  # 1.1 - 1 is 0.1, despite rounding
@@ -213,11 +213,11 @@ def _look_up(estimator: Any) -> _Estimator:
             f"estimator must be a name or a function, but got a {type(estimator).__name__}. "
             "Pass a function without calling it: np.median, not np.median(z)."
         )
-    return _ESTIMATORS[_checks.one_of(estimator.replace("−", "-"), "estimator", NAMES)]
+    return _ESTIMATORS[checks.one_of(estimator.replace("−", "-"), "estimator", NAMES)]
 
 
 def _above_zero(value: float, name: str) -> float:
-    return float(_checks.positive(_checks.number(value, name), name))
+    return float(checks.positive(checks.number(value, name), name))
 
 
 def _apply(function: Any, samples: Floats) -> Floats:

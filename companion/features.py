@@ -8,13 +8,13 @@ from itertools import combinations_with_replacement
 import numpy as np
 from numpy.typing import ArrayLike
 
-from companion import _checks
-from companion._checks import Floats
+from companion._inputs import checks
+from companion._inputs.checks import Floats
 
 __all__ = ["monomial_names", "monomials"]
 
 _MAX_FEATURES = 100_000
-_MAX_ENTRIES = _checks.MAX_ROWS * (_checks.MAX_DEGREE + 1)
+_MAX_ENTRIES = checks.MAX_ROWS * (checks.MAX_DEGREE + 1)
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -37,7 +37,7 @@ def monomials(X: ArrayLike, degree: int) -> Floats:
     >>> monomials([[2, 3]], 2)
     array([[1., 2., 3., 4., 6., 9.]])
     """
-    X = _checks.numbers(X, "X")
+    X = checks.numbers(X, "X")
     X = X[:, np.newaxis] if X.ndim == 1 else X
     if X.ndim != 2 or not X.size:
         raise ValueError(f"X needs a row for each example and a column for each input: {X.shape}.")
@@ -77,8 +77,8 @@ def monomial_names(p: int, degree: int) -> list[str]:
 
 def _factors(p: int, degree: int) -> list[tuple[int, ...]]:
     """For each monomial, the inputs that it multiplies: x₁²x₃ is (0, 0, 2)."""
-    p = _checks.count(p, "p", low=1, high=_MAX_FEATURES)
-    degree = _checks.count(degree, "degree", high=_checks.MAX_DEGREE)
+    p = checks.count(p, "p", low=1, high=_MAX_FEATURES)
+    degree = checks.count(degree, "degree", high=checks.MAX_DEGREE)
     if (count := math.comb(p + degree, degree)) > _MAX_FEATURES:
         raise ValueError(
             f"{p:,} inputs have {count:,} monomials up to degree {degree}, and the limit is "

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from companion import _checks, _labels, _scores
-from companion._checks import Bools, Floats, Ints, Seed
+from companion import _inputs
+from companion._inputs import checks
+from companion._inputs.checks import Bools, Floats, Ints, Seed
 
 __all__ = ["LinearClassifier", "class_weights", "fit", "subsample", "top"]
 
@@ -45,11 +46,11 @@ def subsample(y: ArrayLike, *, ratio: float = 1, seed: Seed = 0) -> Ints:
     60
     """
     keep = _in_first_class(y)
-    if _checks.number(ratio, "ratio") < 1:
+    if checks.number(ratio, "ratio") < 1:
         raise ValueError(f"ratio must be at least 1 (write 5:1 as 5), but got {ratio}.")
     if keep.mean() > 0.5:
         keep = ~keep
-    larger = _checks.generator(seed).permutation(np.flatnonzero(~keep))
+    larger = checks.generator(seed).permutation(np.flatnonzero(~keep))
     keep[larger[: round(min(float(ratio) * int(keep.sum()), len(larger)))]] = True
     return np.flatnonzero(keep)
 
@@ -98,9 +99,9 @@ def top(y_score: ArrayLike, k: int, *, seed: Seed = 0) -> Ints:
     >>> print(top([0.1, 0.9, 0.4, 0.7], 2))
     [1 3]
     """
-    scores = _scores.read(y_score, "y_score")
-    k = _checks.count(k, "k", high=len(scores))
-    shuffled = _checks.generator(seed).permutation(len(scores))
+    scores = _inputs.scores.read(y_score, "y_score")
+    k = checks.count(k, "k", high=len(scores))
+    shuffled = checks.generator(seed).permutation(len(scores))
     return shuffled[np.argsort(scores[shuffled], kind="stable")[::-1][:k]]
 
 
@@ -172,11 +173,11 @@ def fit(
     >>> print(fit(X, y).predict([4]), fit(X, y, weights=class_weights(y)).predict([4]))
     [-1] [1]
     """
-    _checks.paired(X=X, y=y, weights=weights)
-    features, positive = _features(X), _labels.positives(y, pos_label, name="y")
-    penalty = float(_checks.positive(_checks.number(penalty, "penalty"), "penalty"))
+    checks.paired(X=X, y=y, weights=weights)
+    features, positive = _features(X), _inputs.labels.positives(y, pos_label, name="y")
+    penalty = float(checks.positive(checks.number(penalty, "penalty"), "penalty"))
     weights = np.full(len(positive), 1 / len(positive)) if weights is None else weights
-    weights = _checks.non_negative(_checks.vector(weights, "weights"), "weights")
+    weights = checks.non_negative(checks.vector(weights, "weights"), "weights")
     if not (weights[positive].any() and weights[~positive].any()):
         raise ValueError("weights are 0 for a whole class. Give both classes some weight.")
 
@@ -188,7 +189,7 @@ def fit(
     total = weights.sum()
     solution = _newton(signed, weights / total, np.append(penalty / total / scale / scale, 0))
     w = solution[:-1] / scale
-    classes = _labels.read(y, "y")[[positive.argmin(), positive.argmax()]]
+    classes = _inputs.labels.read(y, "y")[[positive.argmin(), positive.argmax()]]
     b = float(solution[-1] - w @ centre)
     return LinearClassifier(w, b, classes, list(getattr(X, "columns", [])))
 
@@ -215,7 +216,7 @@ def _newton(signed: Floats, weights: Floats, penalties: Floats) -> Floats:
 
 
 def _features(X: ArrayLike) -> Floats:
-    features = _checks.numbers(X, "X")
+    features = checks.numbers(X, "X")
     if features.ndim == 1:
         features = features[:, np.newaxis]
     if features.ndim != 2 or features.size == 0 or features.shape[1] > _MAX_FEATURES:
@@ -228,5 +229,5 @@ def _features(X: ArrayLike) -> Floats:
 
 def _in_first_class(y: ArrayLike) -> Bools:
     """Tell two classes apart, where it does not matter which is the positive one."""
-    labels = _labels.read(y, "y")
-    return _labels.positives(labels, labels[:1].tolist()[0], name="y")
+    labels = _inputs.labels.read(y, "y")
+    return _inputs.labels.positives(labels, labels[:1].tolist()[0], name="y")

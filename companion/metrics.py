@@ -15,8 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from companion import _checks, _scores
-from companion._checks import Floats, Ints
+from companion import _inputs
+from companion._inputs import checks
+from companion._inputs.checks import Floats, Ints
 
 __all__ = ["Counts", "Ranking", "rank"]
 
@@ -103,7 +104,7 @@ class Ranking:
         The thresholds fall. The first is infinity, or NaN if a score is infinite too, since no
         threshold then rejects every example.
         """
-        levels = _scores.widened(self._levels)
+        levels = _inputs.scores.widened(self._levels)
         above_all = math.inf if levels[0] < math.inf else math.nan
         thresholds = np.concatenate([[above_all], levels])
         return RocCurve(self._fp / self.negatives, self._tp / self.positives, thresholds)
@@ -115,7 +116,9 @@ class Ranking:
         steps, with ``plt.step(recall, precision, where="pre")``, never with slanted lines.
         """
         tp, fp = self._tp[1:], self._fp[1:]
-        return PrCurve(tp / (tp + fp), tp / self.positives, _scores.widened(self._levels).copy())
+        return PrCurve(
+            tp / (tp + fp), tp / self.positives, _inputs.scores.widened(self._levels).copy()
+        )
 
     @cached_property
     def auc(self) -> float:
@@ -132,8 +135,8 @@ class Ranking:
 
     def at(self, threshold: float) -> Counts:
         """Count the outcomes when every score >= threshold is called positive."""
-        _checks.number(threshold, "threshold", finite=False)
-        k = _scores.reaching(self._levels, threshold)
+        checks.number(threshold, "threshold", finite=False)
+        k = _inputs.scores.reaching(self._levels, threshold)
         tp, fp = int(self._tp[k]), int(self._fp[k])
         return Counts(tp, fp, self.positives - tp, self.negatives - fp)
 
@@ -145,7 +148,7 @@ class Ranking:
         is 0 or undefined (no overlap, all scores tied, a class of one), the interval is instead a
         cautious one that holds for every distribution.
         """
-        delta = _checks.share(delta, "delta")
+        delta = checks.share(delta, "delta")
         auc, k = self.auc, min(self.positives, self.negatives)
         if k < _SMALL_CLASS:
             warnings.warn(
@@ -211,7 +214,7 @@ def rank(y_true: ArrayLike, y_score: ArrayLike, pos_label: Any = None) -> Rankin
     >>> rank(["ill", "well"], [9, 1], pos_label="ill").average_precision
     1.0
     """
-    positive, scores = _scores.labelled(y_true, y_score, pos_label)
+    positive, scores = _inputs.scores.labelled(y_true, y_score, pos_label)
     order = np.argsort(scores)[::-1]
     scores = scores[order]
     # The list can be cut at its two ends and between different scores, never inside a tie.

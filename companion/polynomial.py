@@ -10,9 +10,9 @@ import numpy as np
 from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike
 
-from companion import _checks
-from companion._checks import Bools, Floats
-from companion._orthogonal import Basis, dot, factorise
+from companion._inputs import checks
+from companion._inputs.checks import Bools, Floats
+from companion._numerics.orthogonal import Basis, dot, factorise
 
 __all__ = ["Fits", "Model", "fit", "fit_degrees"]
 
@@ -51,13 +51,13 @@ class Model:
     """
 
     def __init__(self, degree: int) -> None:
-        self.degree = _checks.count(degree, "degree", high=_checks.MAX_DEGREE)
+        self.degree = checks.count(degree, "degree", high=checks.MAX_DEGREE)
         self._fitted: tuple[Basis, Floats] | None = None
 
     def fit(self, x: ArrayLike, y: ArrayLike) -> Self:
         """Fit the model to these examples, and return it."""
-        _checks.paired(x=x, y=y)
-        x, y = _checks.vector(x, "x"), _checks.vector(y, "y")
+        checks.paired(x=x, y=y)
+        x, y = checks.vector(x, "x"), checks.vector(y, "y")
         fits = fit_degrees(x, y, self.degree)
         highest = int(np.isfinite(fits._weights).sum()) - 1
         if highest < self.degree:
@@ -73,8 +73,8 @@ class Model:
     def predict(self, x: ArrayLike) -> Floats:
         """The polynomial's values at x: a single number, or one for each example."""
         basis, weights = self._parts()
-        x = _checks.numbers(x, "x")
-        inputs = _checks.column(x, "x") if x.ndim else x
+        x = checks.numbers(x, "x")
+        inputs = checks.column(x, "x") if x.ndim else x
         values = np.asarray(sum(w * q for w, q in zip(weights, basis.at(inputs), strict=True)))
         return values if x.ndim else values[0]
 
@@ -162,11 +162,11 @@ def fit_degrees(
            [0.  , 0.22],
            [0.  , 0.  ]])
     """
-    max_degree = _checks.count(max_degree, "max_degree", high=_checks.MAX_DEGREE)
+    max_degree = checks.count(max_degree, "max_degree", high=checks.MAX_DEGREE)
     if hasattr(x, "iloc") and hasattr(y, "iloc"):
-        _checks.paired(x=x, y=y)
+        checks.paired(x=x, y=y)
     x, y = _data_sets(x, "x"), _data_sets(y, "y")
-    mask = np.ones(x.shape[-1], bool) if used is None else _checks.array(used, "used")
+    mask = np.ones(x.shape[-1], bool) if used is None else checks.array(used, "used")
     if mask.dtype != bool or mask.ndim not in (1, 2) or not mask.any(axis=-1).all():
         raise ValueError(
             "used must hold True or False for each example, and some True in each set."
@@ -222,8 +222,8 @@ def _running_sum(weights: Floats, features: Iterable[Floats], shape: tuple[int, 
 
 def _data_sets(values: ArrayLike, name: str) -> Floats:
     """Read shape (n,) or (data sets, n). A column vector is one data set."""
-    result = _checks.numbers(values, name)
-    return result if result.ndim == 2 and result.shape[1] > 1 else _checks.column(result, name)
+    result = checks.numbers(values, name)
+    return result if result.ndim == 2 and result.shape[1] > 1 else checks.column(result, name)
 
 
 def _common_shape(**shapes: tuple[int, ...]) -> tuple[int, ...]:
@@ -234,5 +234,5 @@ def _common_shape(**shapes: tuple[int, ...]) -> tuple[int, ...]:
         raise ValueError(
             f"The numbers of data sets differ: {found.replace('_', ' ')}. Give one row for each."
         ) from None
-    _checks.few_enough(int(np.prod(shape)), "The batch of data sets")
+    checks.few_enough(int(np.prod(shape)), "The batch of data sets")
     return shape

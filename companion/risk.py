@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from companion import _checks
-from companion._checks import Floats, Seed
+from companion._inputs import checks
+from companion._inputs.checks import Floats, Seed
 
 __all__ = ["FourPoints", "Task"]
 
@@ -45,15 +45,15 @@ class Task:
     """
 
     def __init__(self, curve: str = "sine", *, noise: float = 0.3) -> None:
-        self.curve = _checks.one_of(curve, "curve", _CURVES)
-        self.noise = float(_checks.non_negative(_checks.number(noise, "noise"), "noise"))
+        self.curve = checks.one_of(curve, "curve", _CURVES)
+        self.noise = float(checks.non_negative(checks.number(noise, "noise"), "noise"))
 
     def __repr__(self) -> str:
         return f"Task({self.curve!r}, noise={self.noise:g})"
 
     def f(self, x: ArrayLike) -> Floats:
         """The true function."""
-        return _CURVES[self.curve](_checks.numbers(x, "x"))
+        return _CURVES[self.curve](checks.numbers(x, "x"))
 
     def sample(self, n: int, *, sets: int | None = None, seed: Seed = 0) -> tuple[Floats, Floats]:
         """Draw x and y for n iid examples, of shape (n,), or (sets, n) for many data sets.
@@ -109,24 +109,24 @@ class FourPoints:
 
     def fit(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """The slope with the least training error, for each data set: the mean of xy."""
-        x, y = _checks.numbers(x, "x"), _checks.numbers(y, "y")
+        x, y = checks.numbers(x, "x"), checks.numbers(y, "y")
         if x.shape != y.shape or not x.ndim or not x.size or (np.abs([x, y]) != 1).any():
             raise ValueError("x and y must have the same shape and hold only -1 and 1.")
         return np.mean(x * y, axis=-1)
 
     def true_risk(self, w: ArrayLike) -> Floats:
         """R(w) = E (y - wx)² = 1 + w², since x² = y² = 1 and E xy = 0."""
-        return 1 + _checks.numbers(w, "w") ** 2
+        return 1 + checks.numbers(w, "w") ** 2
 
 
 def _streams(seed: Seed) -> list[np.random.Generator]:
     """One source for x and one for y, so that neither depends on how many the other draws."""
-    return [np.random.default_rng(key) for key in _checks.generator(seed).integers(2**63, size=2)]
+    return [np.random.default_rng(key) for key in checks.generator(seed).integers(2**63, size=2)]
 
 
 def _shape(n: int, sets: int | None) -> tuple[int, ...]:
     """Examples come first while drawing, so that more of them leave the earlier ones alone."""
-    n = _checks.count(n, "n", low=1, high=_checks.MAX_ROWS)
+    n = checks.count(n, "n", low=1, high=checks.MAX_ROWS)
     if sets is None:
         return (n,)
-    return n, _checks.count(sets, "sets", low=1, high=_checks.MAX_ROWS // n)
+    return n, checks.count(sets, "sets", low=1, high=checks.MAX_ROWS // n)

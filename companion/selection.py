@@ -9,8 +9,9 @@ from typing import Any
 
 from numpy.typing import ArrayLike, NDArray
 
-from companion import _checks, _losses, _models, splits
-from companion._checks import Ints, Seed
+from companion import _inputs, splits
+from companion._inputs import checks
+from companion._inputs.checks import Ints, Seed
 
 __all__ = ["SealedTestSet", "Selection", "select", "set_aside"]
 
@@ -38,8 +39,8 @@ def set_aside(
     (40, SealedTestSet(m=10, times_opened=0))
     """
     rest, test = next(splits.Holdout(test_share, seed=seed).split(X, y))
-    X, y = _models.table(X), _models.targets(y)
-    return _models.rows(X, rest), y[rest], SealedTestSet(X, y, test)
+    X, y = _inputs.models.table(X), _inputs.models.targets(y)
+    return _inputs.models.rows(X, rest), y[rest], SealedTestSet(X, y, test)
 
 
 class SealedTestSet:
@@ -50,7 +51,7 @@ class SealedTestSet:
 
     def __init__(self, X: Any, y: NDArray[Any], rows: Ints) -> None:
         # All of y is kept, because a small test set may lack a label that a model predicts.
-        self._X, self._y, self._rows = _models.rows(X, rows), y.copy(), rows
+        self._X, self._y, self._rows = _inputs.models.rows(X, rows), y.copy(), rows
         self._times_opened = 0
 
     @property
@@ -58,7 +59,9 @@ class SealedTestSet:
         """How many errors it has given away."""
         return self._times_opened
 
-    def open(self, model: Any, *, loss: _losses.Loss | None = None, pos_label: Any = None) -> float:
+    def open(
+        self, model: Any, *, loss: _inputs.losses.Loss | None = None, pos_label: Any = None
+    ) -> float:
         """Give the test error of a fitted model. From the second time on, also warn.
 
         Parameters
@@ -78,9 +81,9 @@ class SealedTestSet:
             raise ValueError(
                 f"open needs a model with predict(X), but got a {type(model).__name__}. {cure}"
             )
-        loss = _losses.default(model, self._y) if loss is None else loss
-        error_on = _losses.fold_error(loss, self._y, pos_label)
-        with _models.naming_bad_rows(self._X, self._rows):
+        loss = _inputs.losses.default(model, self._y) if loss is None else loss
+        error_on = _inputs.losses.fold_error(loss, self._y, pos_label)
+        with _inputs.models.naming_bad_rows(self._X, self._rows):
             error = error_on(model, self._X.copy(), self._rows)
         self._times_opened += 1
         if self._times_opened > 1:
@@ -122,7 +125,7 @@ def select(
     *,
     validation_share: float = 0.25,
     retrain: bool = True,
-    loss: _losses.Loss | None = None,
+    loss: _inputs.losses.Loss | None = None,
     pos_label: Any = None,
     seed: Seed = 0,
 ) -> Selection:
@@ -148,21 +151,25 @@ def select(
     if not isinstance(models, Mapping) or not models:
         raise ValueError('models must give each model a name, as in {"line": polynomial.Model(1)}.')
     for model in models.values():
-        _models.check(model)
-    retrain = _checks.one_of(retrain, "retrain", (True, False))
-    holdout = splits.Holdout(_checks.share(validation_share, "validation_share"), seed=seed)
+        _inputs.models.check(model)
+    retrain = checks.one_of(retrain, "retrain", (True, False))
+    holdout = splits.Holdout(checks.share(validation_share, "validation_share"), seed=seed)
     train, validate = next(holdout.split(X, y))
-    X, y = _models.table(X), _models.targets(y)
+    X, y = _inputs.models.table(X), _inputs.models.targets(y)
     if loss is None:
-        defaults = {_losses.default(model, y) for model in models.values()}
+        defaults = {_inputs.losses.default(model, y) for model in models.values()}
         loss = "zero_one" if "zero_one" in defaults else "squared"
-    error_on = _losses.fold_error(loss, y, pos_label)
+    error_on = _inputs.losses.fold_error(loss, y, pos_label)
 
     fitted, errors = {}, {}
     for name, model in models.items():
-        with _models.naming_bad_rows(X):
-            fitted[name] = _models.fitted_copy(model, _models.rows(X, train), y[train])
-            errors[name] = error_on(fitted[name], _models.rows(X, validate), validate)
+        with _inputs.models.naming_bad_rows(X):
+            fitted[name] = _inputs.models.fitted_copy(
+                model, _inputs.models.rows(X, train), y[train]
+            )
+            errors[name] = error_on(fitted[name], _inputs.models.rows(X, validate), validate)
     best = min(errors, key=errors.__getitem__)
-    final = _models.fitted_copy(models[best], X.copy(), y.copy()) if retrain else fitted[best]
+    final = (
+        _inputs.models.fitted_copy(models[best], X.copy(), y.copy()) if retrain else fitted[best]
+    )
     return Selection(best, final, errors)

@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from companion import _checks, _labels
-from companion._checks import Ints, Seed
+from companion import _inputs
+from companion._inputs import checks
+from companion._inputs.checks import Ints, Seed
 
 __all__ = ["BlockedKFold", "FiveByTwo", "GroupedKFold", "Holdout", "KFold", "LeaveOneOut"]
 
@@ -78,7 +79,7 @@ class Holdout(_Splitter):
     """
 
     def __init__(self, test_share: float = 0.2, *, seed: Seed = 0) -> None:
-        self.test_share = _checks.share(test_share, "test_share")
+        self.test_share = checks.share(test_share, "test_share")
         self.seed = _fixed(seed)
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
@@ -115,9 +116,9 @@ class KFold(_Splitter):
     def __init__(
         self, K: int = 5, *, shuffle: bool = True, stratify: bool = False, seed: Seed = 0
     ) -> None:
-        self.K = _checks.count(K, "K", low=2)
-        self.shuffle = _checks.one_of(shuffle, "shuffle", (True, False))
-        self.stratify = _checks.one_of(stratify, "stratify", (True, False))
+        self.K = checks.count(K, "K", low=2)
+        self.shuffle = checks.one_of(shuffle, "shuffle", (True, False))
+        self.stratify = checks.one_of(stratify, "stratify", (True, False))
         self.seed = _fixed(seed)
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
@@ -163,7 +164,7 @@ class FiveByTwo(_Splitter):
     """
 
     def __init__(self, *, stratify: bool = False, seed: Seed = 0) -> None:
-        self.stratify = _checks.one_of(stratify, "stratify", (True, False))
+        self.stratify = checks.one_of(stratify, "stratify", (True, False))
         self.seed = _fixed(seed)
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
@@ -195,8 +196,8 @@ class BlockedKFold(_Splitter):
     """
 
     def __init__(self, K: int = 5, *, gap: int = 0) -> None:
-        self.K = _checks.count(K, "K", low=2)
-        self.gap = _checks.count(gap, "gap")
+        self.K = checks.count(K, "K", low=2)
+        self.gap = checks.count(gap, "gap")
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return self.K
@@ -233,7 +234,7 @@ class GroupedKFold(_Splitter):
     """
 
     def __init__(self, K: int = 5, *, seed: Seed = 0) -> None:
-        self.K = _checks.count(K, "K", low=2)
+        self.K = checks.count(K, "K", low=2)
         self.seed = _fixed(seed)
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
@@ -282,11 +283,11 @@ def _classes(y: Any, K: int) -> Ints:
 
 def _codes(values: Any, name: str) -> tuple[list[Any], Ints]:
     """List the distinct values, and number each row by its place in that list."""
-    given = _labels.read(values, name)
+    given = _inputs.labels.read(values, name)
     if given.dtype != object:
         distinct, codes = np.unique(given, return_inverse=True)
         return distinct.tolist(), codes
-    places = {label: place for place, label in enumerate(_labels.classes(given))}
+    places = {label: place for place, label in enumerate(_inputs.labels.classes(given))}
     return list(places), np.array([places[label] for label in given])
 
 
@@ -299,8 +300,8 @@ def _count_rows(X: Any, y: Any = None, groups: Any = None) -> int:
         or getattr(X, "ndim", 1) == 0
     ):
         raise ValueError(f"X must have one row for each example, but got a {type(X).__name__}.")
-    _checks.few_enough(len(X), "X")
-    _checks.paired(X=X, y=y, groups=groups)
+    checks.few_enough(len(X), "X")
+    checks.paired(X=X, y=y, groups=groups)
     if len(X) < 2:
         raise ValueError(f"A split needs at least 2 rows, but got {len(X)}.")
     return len(X)
@@ -310,4 +311,4 @@ def _fixed(seed: Seed) -> int:
     """Draw from a Generator once, so that asking again gives the same splits."""
     if isinstance(seed, np.random.Generator):
         return int(seed.integers(2**63))
-    return _checks.count(seed, "seed")
+    return checks.count(seed, "seed")

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from companion import _checks
+from companion._inputs import checks
 
 if TYPE_CHECKING:
     import pandas
@@ -72,7 +72,7 @@ def read_table(
 
     from companion._tables.table import contents, parse
 
-    _checks.one_of(decimal, "decimal", (None, ".", ","))
+    checks.one_of(decimal, "decimal", (None, ".", ","))
     report = progress or (lambda _: None)
     table = parse(contents(path), sheet=sheet, encoding=encoding, progress=report)
     wanted = table.columns if columns is None else columns

@@ -12,8 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from companion import _checks, _losses, _models, _shortcuts, splits
-from companion._checks import Floats, Ints
+from companion import _inputs, splits
+from companion._inputs import checks
+from companion._inputs.checks import Floats, Ints
+from companion._numerics import polynomial_folds
 
 __all__ = ["DegreeErrors", "FoldErrors", "cross_validate", "polynomial_cv"]
 
@@ -34,7 +36,7 @@ class FoldErrors:
 
     fold_errors: Floats
     mean: float
-    loss: _losses.Loss
+    loss: _inputs.losses.Loss
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +63,7 @@ def cross_validate(
     y: ArrayLike,
     *,
     cv: Any = 5,
-    loss: _losses.Loss | None = None,
+    loss: _inputs.losses.Loss | None = None,
     groups: ArrayLike | None = None,
     pos_label: Any = None,
     progress: _Progress | None = None,
@@ -92,17 +94,17 @@ def cross_validate(
     >>> print(result.fold_errors.round(6), round(result.mean, 6))
     [36. 36.] 36.0
     """
-    _models.check(model)
+    _inputs.models.check(model)
     splits._count_rows(X, y, groups)
-    X, y = _models.table(X), _models.targets(y)
-    loss = _losses.default(model, y) if loss is None else loss
-    error_on = _losses.fold_error(loss, y, pos_label)
+    X, y = _inputs.models.table(X), _inputs.models.targets(y)
+    loss = _inputs.losses.default(model, y) if loss is None else loss
+    error_on = _inputs.losses.fold_error(loss, y, pos_label)
 
     errors = []
     for train, test in _splits(cv, X, y, groups, progress):
-        with _models.naming_bad_rows(X):
-            fitted = _models.fitted_copy(model, _models.rows(X, train), y[train])
-            errors.append(error_on(fitted, _models.rows(X, test), test))
+        with _inputs.models.naming_bad_rows(X):
+            fitted = _inputs.models.fitted_copy(model, _inputs.models.rows(X, train), y[train])
+            errors.append(error_on(fitted, _inputs.models.rows(X, test), test))
     return FoldErrors(np.array(errors), float(np.mean(errors)), loss)
 
 
@@ -135,17 +137,17 @@ def polynomial_cv(
     ((5, 10), 2)
     """
     n = splits._count_rows(x, y, groups)
-    x, y, wanted = _checks.vector(x, "x"), _checks.vector(y, "y"), _degrees(degrees)
+    x, y, wanted = checks.vector(x, "x"), checks.vector(y, "y"), _degrees(degrees)
     size = np.abs(y).max()
     if size > 1e100 or 0 < size < 1e-100:
         raise ValueError(f"y reaches {size:.0e}, too far from 1 to square. Change its unit.")
     top, centred = int(wanted.max()), y - y.mean()  # a shift changes no error, and saves digits
     if _is_leave_one_out(cv) and groups is None:
         tell = progress or (lambda done, total: None)
-        errors = _shortcuts.leave_one_out(x, centred, top, lambda done: tell(done, n))
+        errors = polynomial_folds.leave_one_out(x, centred, top, lambda done: tell(done, n))
     else:
         pairs = _splits(cv, x, y, groups, progress)
-        errors = np.array(list(_shortcuts.folds(x, centred, top, pairs))).T
+        errors = np.array(list(polynomial_folds.folds(x, centred, top, pairs))).T
     if wanted.tolist() != list(range(top + 1)):
         errors = errors[wanted]
     mean = errors.mean(axis=1)
@@ -155,14 +157,14 @@ def polynomial_cv(
 
 def _highest_degree(x: ArrayLike, cv: Any) -> int:
     """The highest degree for which every training set has enough distinct x."""
-    x = _checks.vector(x, "x")
+    x = checks.vector(x, "x")
     _, place, counts = np.unique(x, return_inverse=True, return_counts=True)
     if _is_leave_one_out(cv):
         distinct = len(counts) - int(counts.min() == 1)
     else:
         pairs = _splits(cv, x, None, None, None)
         distinct = min(int(np.count_nonzero(np.bincount(place[train]))) for train, _ in pairs)
-    return min(distinct - 1, _checks.MAX_DEGREE)
+    return min(distinct - 1, checks.MAX_DEGREE)
 
 
 def _splits(
@@ -210,7 +212,7 @@ def _checked(pair: Any, n: int) -> tuple[Ints, Ints]:
     trains[train] = True
     if trains[test].any():
         raise ValueError(
-            f"A split in cv both trains and validates on {_checks.row(test[trains[test]][0])}, "
+            f"A split in cv both trains and validates on {checks.row(test[trains[test]][0])}, "
             "which would make the estimate optimistic. Keep the two sides disjoint."
         )
     return train, test
@@ -227,7 +229,7 @@ def _is_leave_one_out(cv: Any) -> bool:
 def _degrees(degrees: Any) -> Ints:
     if not isinstance(degrees, Iterable) or getattr(degrees, "ndim", 1) == 0:
         raise ValueError(f"degrees must list the degrees, as range(10) does, but got {degrees!r}.")
-    result = [_checks.count(d, "Each degree", high=_checks.MAX_DEGREE) for d in degrees]
+    result = [checks.count(d, "Each degree", high=checks.MAX_DEGREE) for d in degrees]
     if not result or len(set(result)) < len(result):
         raise ValueError("degrees must list at least one degree, and none twice.")
     return np.array(result)

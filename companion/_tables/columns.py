@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from companion._checks import Bools, Floats, Ints
+from companion._inputs.checks import Bools, Floats, Ints
 from companion._tables import layout, numbers
 from companion._tables.grid import SURE_POINT, quoted
 

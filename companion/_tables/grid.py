@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from companion._checks import MAX_ROWS
+from companion._inputs.checks import MAX_ROWS
 
 Grid = NDArray[Any]
 Progress = Callable[[str], None]

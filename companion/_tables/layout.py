@@ -7,7 +7,7 @@ from statistics import median_high
 
 import numpy as np
 
-from companion._checks import Ints
+from companion._inputs.checks import Ints
 from companion._tables.grid import MAX_HEAD, SURE_POINT, Grid, few_enough, quoted
 from companion._tables.numbers import MISSING_NUMBER, is_number
 

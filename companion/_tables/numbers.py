@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from companion._checks import Floats
+from companion._inputs.checks import Floats
 from companion._tables.grid import SURE_POINT
 
 MARKS = (".", ",")

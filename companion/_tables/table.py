@@ -8,7 +8,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from companion._checks import Ints
+from companion._inputs.checks import Ints
 from companion._tables import columns, layout, text, workbook
 from companion._tables.columns import Column
 from companion._tables.grid import Progress, quoted, small_enough

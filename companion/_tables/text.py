@@ -11,7 +11,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from companion._checks import Ints
+from companion._inputs.checks import Ints
 from companion._tables.grid import TEXT, Grid, Progress, few_enough
 
 _MARKS = {

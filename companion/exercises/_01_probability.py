@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from companion.exercises._choice import Choice, Prediction
-from companion.exercises._code import code
-from companion.exercises._number import Number
+from companion.authoring import Choice, Number, Prediction, code
 
-Prediction(
+predict_gaussian = Prediction(
     "gaussian",
     "A Gaussian with mean 0 and σ = 1 has 95% of its probability between −2 and 2. You double σ. "
     "How much lies between −2 and 2 now?",
@@ -24,7 +22,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_bivariate_gaussian = Prediction(
     "bivariate_gaussian",
     "X₁ and X₂ each have variance 1, and their correlation is −0.9: when one is high, the other "
     "is nearly always low. What is the variance of X₁ + X₂?",
@@ -42,7 +40,7 @@ Prediction(
     },
 )
 
-Number(
+expected_squared_error = Number(
     "expected_squared_error",
     answer=0.25 * 4 + 0.25 * 1,
     mistakes={
@@ -55,7 +53,7 @@ Number(
     explanation=r"$4 \cdot 0.25 + 0 \cdot 0.5 + 1 \cdot 0.25 = 1.25$.",
 )
 
-Number(
+expected_misread_photos = Number(
     "expected_misread_photos",
     answer=150 * 2 // 100 + 50 * 30 // 100,
     mistakes={
@@ -154,7 +152,7 @@ def variance_of_combination(a: float, b: float, Sigma: np.ndarray) -> float:
     return a**2 * Sigma[0, 0] + 2 * a * b * Sigma[0, 1] + b**2 * Sigma[1, 1]
 
 
-Choice(
+video_frames = Choice(
     "video_frames",
     answer="b",
     mistakes={

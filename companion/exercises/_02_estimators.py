@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from companion.exercises._choice import Choice, Prediction
-from companion.exercises._code import code
-from companion.exercises._number import Number
+from companion.authoring import Choice, Number, Prediction, code
 
-Prediction(
+predict_sampling_distribution = Prediction(
     "sampling_distribution",
     "You have 50 observations. A lazy estimator reports the first one and throws away the other "
     "49. How does it compare with the mean of all 50?",
@@ -24,7 +22,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_dartboard = Prediction(
     "dartboard",
     "The true point lies at distance 1 from 0. With n = 2, the unbiased sample mean has a mean "
     "squared error of 1. You report half the sample mean instead. What is your mean squared error?",
@@ -42,7 +40,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_consistency = Prediction(
     "consistency",
     "With σ = 1 and n = 10, the sample mean misses μ by more than 0.5 in 11% of the samples. You "
     "want to be ten times as precise: 11% of misses by more than 0.05. Which n do you need?",
@@ -60,7 +58,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_sgd_gradient = Prediction(
     "sgd_gradient",
     "You fit a line to 20 noisy points, and have reached the best line: the gradient of the total "
     "loss is 0. What do the 20 gradients of the single points look like there?",
@@ -78,7 +76,7 @@ Prediction(
     },
 )
 
-Number(
+kitchen_scale_mse = Number(
     "kitchen_scale_mse",
     answer=2**2 + 5**2,
     mistakes={
@@ -193,7 +191,7 @@ def batch_gradient(gradients: np.ndarray, batch: np.ndarray) -> np.ndarray:
     return len(gradients) * gradients[batch].mean(axis=0)
 
 
-Choice(
+shrinkage_study = Choice(
     "shrinkage_study",
     answer="d",
     mistakes={
@@ -210,7 +208,7 @@ Choice(
     "speaks only for the truths that it tried.",
 )
 
-Number(
+best_shrink_factor = Number(
     "best_shrink_factor",
     answer=3**2 / (3**2 + 4),
     mistakes={

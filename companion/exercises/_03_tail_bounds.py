@@ -2,12 +2,10 @@
 
 import numpy as np
 
+from companion.authoring import Choice, Number, Prediction, code
 from companion.distributions import gaussian_tail
-from companion.exercises._choice import Choice, Prediction
-from companion.exercises._code import code
-from companion.exercises._number import Number
 
-Prediction(
+predict_markov = Prediction(
     "markov",
     "No salary is negative. What is the largest share of people who can earn under a tenth of the "
     "mean salary?",
@@ -25,7 +23,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_soccer = Prediction(
     "soccer",
     "A more cautious team loses 5% of its matches, draws 90% and wins 5%, so σ ≈ 0.32. What share "
     "of its matches end 3σ or more from the mean?",
@@ -42,7 +40,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_break_the_bound = Prediction(
     "break_the_bound",
     "You may choose any distribution that you like. How far above the Gaussian rule's value can "
     "you push the true probability of a large deviation?",
@@ -60,7 +58,7 @@ Prediction(
     },
 )
 
-Number(
+slow_requests = Number(
     "slow_requests",
     answer=40 / 500,
     mistakes={
@@ -73,7 +71,7 @@ Number(
     explanation=r"By Markov's inequality, $P[Z \ge 500] \le 40 / 500 = 0.08$.",
 )
 
-Number(
+safe_distance = Number(
     "safe_distance",
     answer=3 / 0.04**0.5,
     mistakes={
@@ -140,7 +138,7 @@ def exact_tail(values: np.ndarray, p: np.ndarray, a: float) -> float:
     return p[np.abs(values - mean) >= a].sum()
 
 
-Choice(
+three_sigma_alarm = Choice(
     "three_sigma_alarm",
     answer="c",
     mistakes={

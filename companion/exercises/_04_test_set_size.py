@@ -4,11 +4,9 @@ import math
 
 import numpy as np
 
-from companion.exercises._choice import Choice, Prediction
-from companion.exercises._code import code
-from companion.exercises._number import Number
+from companion.authoring import Choice, Number, Prediction, code
 
-Prediction(
+predict_running_mean = Prediction(
     "running_mean",
     "A Cauchy variable is symmetric about 0, with very heavy tails. A typical (median) draw lies "
     "at distance 1 from 0. How far from 0 does a typical average of 2,000 draws lie?",
@@ -26,7 +24,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_test_size_planner = Prediction(
     "test_size_planner",
     "Chebyshev is wasteful. To be 90% sure of ±0.05, an exact calculation needs 281 examples, not "
     "1,000. About how many does it need to be 90% sure of ±0.005?",
@@ -44,7 +42,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_interval_coverage = Prediction(
     "interval_coverage",
     "The true error is 2%. From 50 test examples you report the usual 95% interval: the test "
     "error ± 1.96 estimated standard deviations. For what share of test sets does it contain 2%?",
@@ -62,7 +60,7 @@ Prediction(
     },
 )
 
-Number(
+examples_to_label = Number(
     "examples_to_label",
     answer=12_500,
     mistakes={
@@ -75,7 +73,7 @@ Number(
     explanation=r"$m = C / (\delta \varepsilon^2) = 0.25 / (0.05 \cdot 0.02^2) = 12{,}500$.",
 )
 
-Number(
+tolerance_of_a_squared_loss = Number(
     "tolerance_of_a_squared_loss",
     answer=(9 / (0.1 * 1000)) ** 0.5,
     mistakes={
@@ -186,7 +184,7 @@ def exact_coverage(low: np.ndarray, high: np.ndarray, R: float) -> float:
     return sum(math.comb(m, k) * R**k * (1 - R) ** (m - k) for k in hits)
 
 
-Choice(
+ten_videos = Choice(
     "ten_videos",
     answer="b",
     mistakes={

@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from companion.exercises._choice import Choice, Prediction
-from companion.exercises._code import code
-from companion.exercises._number import Number
+from companion.authoring import Choice, Number, Prediction, code
 
-Prediction(
+predict_gradient_descent = Prediction(
     "gradient_descent",
     "One of eleven examples lies far above the others. You lift it twice as far. What happens to "
     "the line with the least absolute error (p = 1)?",
@@ -24,7 +22,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_polynomial_fit = Prediction(
     "polynomial_fit",
     "Twenty examples lie exactly on a sine curve, with no noise at all. You raise the degree from "
     "3 to 12. What happens to the true risk?",
@@ -42,7 +40,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_fit_bias_variance = Prediction(
     "fit_bias_variance",
     "You fit a straight line to a noisy sine, first with 20 examples and then with 100. Which part "
     "of the expected risk falls to about a fifth?",
@@ -60,7 +58,7 @@ Prediction(
     },
 )
 
-Number(
+count_monomials = Number(
     "count_monomials",
     answer=35,
     mistakes={
@@ -134,7 +132,7 @@ def lp_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, p: float) -> np.nda
     return -p * (X.T @ pull) / len(y)
 
 
-Number(
+largest_step_size = Number(
     "largest_step_size",
     answer=1 / 5,
     mistakes={
@@ -150,7 +148,7 @@ Number(
     r"That lies between $-1$ and 1 for $0 < \eta < 0.2$, whatever the targets are.",
 )
 
-Choice(
+degree_by_training_error = Choice(
     "degree_by_training_error",
     answer="d",
     mistakes={

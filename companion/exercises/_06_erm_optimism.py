@@ -3,11 +3,9 @@
 import numpy as np
 
 from companion import polynomial, risk
-from companion.exercises._choice import Choice, Prediction
-from companion.exercises._code import code
-from companion.exercises._number import Number
+from companion.authoring import Choice, Number, Prediction, code
 
-Prediction(
+predict_risk_landscape = Prediction(
     "risk_landscape",
     "The best line with a spike has true risk 0.5. Each one's training error tends to its own true "
     "risk as the data grow. ERM picks from this class with 10,000 examples. What true risk does "
@@ -26,7 +24,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_four_points = Prediction(
     "four_points",
     "Draw two examples from the four points, and fit f(x) = wx. How often is the training error 0?",
     right={
@@ -43,7 +41,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_optimism = Prediction(
     "optimism",
     "A polynomial passes through all 13 of its training examples, whose noise has variance σ². "
     "You measure y again at the same 13 inputs. What is its test error, on average?",
@@ -61,7 +59,7 @@ Prediction(
     },
 )
 
-Number(
+risk_of_five_points = Number(
     "risk_of_five_points",
     answer=1 + 0.6**2,
     digits=3,
@@ -147,7 +145,7 @@ def training_and_test_error(
     return training, test
 
 
-Number(
+undo_the_optimism = Number(
     "undo_the_optimism",
     answer=0.2 + 2 * 0.5**2 * 5 / 25,
     mistakes={
@@ -162,7 +160,7 @@ Number(
     r"$C_p$. It needs $\sigma$ and a linear model; a test set needs neither.",
 )
 
-Choice(
+average_of_losses = Choice(
     "average_of_losses",
     answer="b",
     mistakes={

@@ -5,11 +5,9 @@ from functools import partial
 import numpy as np
 
 from companion import risk
-from companion.exercises._choice import Choice, Prediction
-from companion.exercises._code import code
-from companion.exercises._number import Number
+from companion.authoring import Choice, Number, Prediction, code
 
-Prediction(
+predict_burn_the_test_set = Prediction(
     "burn_the_test_set",
     "A thousand classifiers each toss a coin for every answer. You score all of them on the same "
     "20 test examples. About what accuracy does the best one show?",
@@ -27,7 +25,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_three_way_split = Prediction(
     "three_way_split",
     "You train polynomials on 36 examples, and pick the best degree on 12 others. Then you retrain "
     "that degree on all 48. On about what share of data sets does retraining lower the true risk?",
@@ -45,7 +43,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_not_iid = Prediction(
     "not_iid",
     "Twenty patients each come seven times, and a patient's visits are much alike. You want the "
     "error on new patients. You train on the early visits and test on the latest. What do you get?",
@@ -63,7 +61,7 @@ Prediction(
     },
 )
 
-Number(
+rows_left_to_train = Number(
     "rows_left_to_train",
     answer=1400,
     mistakes={
@@ -78,7 +76,7 @@ Number(
     "1,400. This is the split 70 / 10 / 20.",
 )
 
-Number(
+one_lucky_model = Number(
     "one_lucky_model",
     answer=1 - 0.95**20,
     mistakes={
@@ -211,7 +209,7 @@ def select_and_test(x: np.ndarray, y: np.ndarray, n: int, m: int) -> tuple[int, 
     return best, np.mean((np.polyval(w, x[-m:]) - y[-m:]) ** 2)
 
 
-Choice(
+one_more_feature = Choice(
     "one_more_feature",
     answer="d",
     mistakes={

@@ -4,11 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from companion.exercises._choice import Choice, Prediction
-from companion.exercises._code import code
-from companion.exercises._number import Number
+from companion.authoring import Choice, Number, Prediction, code
 
-Prediction(
+predict_folds = Prediction(
     "folds",
     "You cross-validate a cubic on 30 examples, first with 5 folds and then with 30. What happens "
     "to the errors of the single folds?",
@@ -26,7 +24,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_protocol_race = Prediction(
     "protocol_race",
     "Labels are fair coin flips, and your 20 examples happen to have ten of each. The learner "
     "always predicts the commoner label of its training set. What is its leave-one-out error?",
@@ -44,7 +42,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_fold_correlation = Prediction(
     "fold_correlation",
     "Run 2-fold cross-validation on the four-point example, with 20 examples. The two training "
     "sets share no example. Over many data sets, what is the correlation of the two fold errors?",
@@ -62,7 +60,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_leakage = Prediction(
     "leakage",
     "50 examples have coin flips as labels and 2,000 noise features. You keep the 20 that best "
     "match the labels, then run 5-fold cross-validation on those. Roughly what error does it "
@@ -81,7 +79,7 @@ Prediction(
     },
 )
 
-Number(
+count_the_fits = Number(
     "count_the_fits",
     answer=12 * 10 + 1,
     mistakes={
@@ -94,7 +92,7 @@ Number(
     explanation=r"$12 \cdot 10$ fits on 180 examples each, and one on all 200: 121.",
 )
 
-Number(
+leave_one_out_by_hand = Number(
     "leave_one_out_by_hand",
     answer=10.5,
     mistakes={
@@ -192,7 +190,7 @@ def five_by_two_error(y: np.ndarray, orders: np.ndarray) -> float:
     return float(np.mean(errors))
 
 
-Choice(
+best_of_many_settings = Choice(
     "best_of_many_settings",
     answer="b",
     mistakes={

@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from companion.exercises._choice import Choice, Prediction
-from companion.exercises._code import code
-from companion.exercises._number import Number
+from companion.authoring import Choice, Number, Prediction, code
 
-Prediction(
+predict_always_no = Prediction(
     "always_no",
     "With equal classes, the most accurate classifier finds 77% of the positives. Now 1 in 100 is "
     "positive, and each class looks as before. What share of the positives does the most "
@@ -25,7 +23,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_remedies = Prediction(
     "remedies",
     "You train on all the positives and as many negatives. There, about 85% of "
     "the classifier's alarms are real positives. What share of its alarms is real on the test "
@@ -44,7 +42,7 @@ Prediction(
     },
 )
 
-Number(
+fraud_balanced_accuracy = Number(
     "fraud_balanced_accuracy",
     answer=(12 / 20 + 931 / 980) / 2,
     mistakes={
@@ -60,7 +58,7 @@ Number(
     'payments. Their mean is 77.5%. Its plain accuracy, 94.3%, is below the 98% of "always no".',
 )
 
-Number(
+real_alarms = Number(
     "real_alarms",
     answer=0.02 * 0.8 / (0.02 * 0.8 + 0.98 * 0.1),
     mistakes={
@@ -131,7 +129,7 @@ def precision_at_k(y: np.ndarray, s: np.ndarray, k: int) -> float:
     return np.mean(y[returned] == 1)
 
 
-Choice(
+balanced_before_the_split = Choice(
     "balanced_before_the_split",
     answer="b",
     mistakes={

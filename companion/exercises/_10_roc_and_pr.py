@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from companion.exercises._choice import Choice, Prediction
-from companion.exercises._code import code
-from companion.exercises._number import Number
+from companion.authoring import Choice, Number, Prediction, code
 
-Prediction(
+predict_threshold = Prediction(
     "threshold",
     "You raise the threshold in small steps, on one fixed test set. What do recall and precision "
     "do?",
@@ -26,7 +24,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_prevalence = Prediction(
     "prevalence",
     "The share of positives drops from 50% to 1%. Each class gets the same kind of scores as "
     "before. Apart from noise, what happens to the two curves?",
@@ -45,7 +43,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_ranked_list = Prediction(
     "ranked_list",
     "Three positives and two negatives have exactly the same score. What does the ROC curve do "
     "when the threshold passes that score?",
@@ -63,7 +61,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_tumour_curves = Prediction(
     "tumour_curves",
     "A colleague scores each tumour by the cube of the radius instead, as a measure of volume. "
     "That stretches the large values far more than the small ones. What happens to the AUC?",
@@ -81,7 +79,7 @@ Prediction(
     },
 )
 
-Number(
+search_f_score = Number(
     "search_f_score",
     answer=2 * 0.75 * 0.25 / (0.75 + 0.25),
     mistakes={
@@ -195,7 +193,7 @@ def roc_points(y: np.ndarray, s: np.ndarray) -> tuple[list, list]:
     return fpr, tpr
 
 
-Choice(
+two_spam_filters = Choice(
     "two_spam_filters",
     answer="d",
     mistakes={

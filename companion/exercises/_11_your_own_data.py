@@ -1,8 +1,8 @@
 """The predictions of notebook 11. The answers are in this file: try them first."""
 
-from companion.exercises._choice import Prediction
+from companion.authoring import Prediction
 
-Prediction(
+predict_own_scores = Prediction(
     "own_scores",
     "A score has an AUC of 0.94 for finding malignant tumours. You keep the scores, but name "
     "benign as the positive class. What is the AUC now?",
@@ -20,7 +20,7 @@ Prediction(
     },
 )
 
-Prediction(
+predict_own_regression = Prediction(
     "own_regression",
     "You choose a degree for the same cars twice: by 5-fold cross-validation, and by 5×2, which "
     "is five runs of 2-fold. Which tends to choose the higher degree?",

@@ -4,15 +4,10 @@
 `answer`. Answers are checked here, in the kernel; nothing is stored or sent.
 """
 
-from importlib import import_module as _import_module
-from pkgutil import iter_modules as _iter_modules
+from companion.authoring._catalogue import gather as _gather
+from companion.authoring._questions.exercise import Exercise as _Exercise
 
-from companion.exercises._exercise import CATALOG
-
-# A module named after a notebook, such as _03_tail_bounds, adds its exercises when imported.
-for _module in _iter_modules(__path__):
-    if _module.name[1].isdigit():
-        _import_module(f"{__name__}.{_module.name}")
+CATALOG = _gather(__name__, _Exercise)
 globals().update(CATALOG)
 
 __all__ = ["CATALOG", *CATALOG]

@@ -5,11 +5,8 @@ import math
 import numpy as np
 from matplotlib.figure import Figure
 
+from companion.authoring import Slider, Steps, Update, explorer, marks, theme
 from companion.distributions import gaussian_density
-from companion.explorers import _marks as marks
-from companion.explorers import _theme as theme
-from companion.explorers._controls import Slider, Steps
-from companion.explorers._engine import Update, explorer
 
 _SIZES = [10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000]
 

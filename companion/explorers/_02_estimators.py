@@ -9,17 +9,15 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
 from companion import estimators
-from companion._checks import Floats
-from companion.explorers import _marks as marks
-from companion.explorers import _theme as theme
-from companion.explorers._controls import Choice, Slider, State, Steps
-from companion.explorers._engine import Update, explorer
+from companion._inputs.checks import Floats
+from companion.authoring import Menu, Slider, Steps, Update, explorer, marks, theme
+from companion.authoring._explorers.controls import State
 
 _OWN = {"color": theme.GREEN, "linestyle": "-"}
 _REPEATS, _OWN_REPEATS = 5000, 2000  # a reader's function is called once for each sample
 
 
-class _EstimatorMenu(Choice):
+class _EstimatorMenu(Menu):
     def accept(self, name: str, value: Any, state: State) -> Any:
         if callable(value):
             raise ValueError("Pass your function as own=..., and pick its rival with estimator=...")

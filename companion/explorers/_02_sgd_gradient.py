@@ -3,11 +3,8 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from companion._checks import Floats
-from companion.explorers import _marks as marks
-from companion.explorers import _theme as theme
-from companion.explorers._controls import Slider
-from companion.explorers._engine import Update, explorer
+from companion._inputs.checks import Floats
+from companion.authoring import Slider, Update, explorer, marks, theme
 
 _N = 20
 _FEATURES = np.column_stack([np.ones(_N), np.linspace(-1.2, 1.6, _N)])

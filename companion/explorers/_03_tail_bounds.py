@@ -6,12 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from companion import bounds
-from companion._checks import Floats
+from companion._inputs.checks import Floats
+from companion.authoring import Menu, Slider, Undefined, Update, explorer, marks, theme
 from companion.distributions import SALARIES, Discrete, gaussian_density, gaussian_tail
-from companion.explorers import _marks as marks
-from companion.explorers import _theme as theme
-from companion.explorers._controls import Choice, Slider
-from companion.explorers._engine import Undefined, Update, explorer
 
 _ABOVE: theme.Style = {
     "ncols": 2,
@@ -33,7 +30,7 @@ _TAILS: dict[str, Callable[[Floats], Floats]] = {
 
 @explorer(
     k=Slider(0.1, 6, 1.5, step=0.1, label="k = a / E[Z]"),
-    distribution=Choice(list(_TAILS), label="distribution"),
+    distribution=Menu(list(_TAILS), label="distribution"),
     presets={
         "Twice the mean": {"k": 2},
         "All or nothing": {"distribution": "all or nothing", "k": 4},

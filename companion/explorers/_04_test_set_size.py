@@ -10,11 +10,8 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 from numpy.random import Generator
 
 from companion import bounds
-from companion._checks import Floats
-from companion.explorers import _marks as marks
-from companion.explorers import _theme as theme
-from companion.explorers._controls import Choice, Slider, Steps
-from companion.explorers._engine import Update, explorer
+from companion._inputs.checks import Floats
+from companion.authoring import Menu, Slider, Steps, Update, explorer, marks, theme
 
 _THOUSANDS = "{x:,.0f}"
 
@@ -39,7 +36,7 @@ _LENGTHS = [1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700,
 @explorer(
     m=Steps(_LENGTHS, 100, label="test size m"),
     delta=Slider(0.01, 0.5, 0.25, step=0.01, label="δ"),
-    distribution=Choice(list(_SOURCES), label="distribution"),
+    distribution=Menu(list(_SOURCES), label="distribution"),
     presets={
         "The lecture's numbers": {"m": 1000, "delta": 0.1},
         "Each m, not every m": {"m": 2000, "delta": 0.4},
@@ -184,7 +181,7 @@ def _intervals(m: int, delta: float, method: str) -> tuple[Floats, Floats]:
 
 def _coverage(true_errors: Floats, low: Floats, high: Floats) -> Floats:
     """The probability of a count of errors whose interval contains the true error."""
-    from companion._binomial import at_least
+    from companion._numerics.binomial import at_least
 
     m = len(low) - 1
     first, beyond = np.searchsorted(high, true_errors), np.searchsorted(low, true_errors, "right")
@@ -195,7 +192,7 @@ def _coverage(true_errors: Floats, low: Floats, high: Floats) -> Floats:
     true_error=Slider(0.01, 0.5, 0.2, step=0.01, label="true error R"),
     m=Steps(_TEST_SIZES, 50, label="test size m"),
     delta=Steps(_DELTAS[3:], 0.05, label="δ"),
-    method=Choice(list(_METHODS), "exact", label="method"),
+    method=Menu(list(_METHODS), "exact", label="method"),
     presets={
         "A good classifier, normal": {"true_error": 0.02, "method": "normal"},
         "The same, exact": {"true_error": 0.02},

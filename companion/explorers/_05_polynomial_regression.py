@@ -6,13 +6,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from companion import descent, polynomial, risk
-from companion._checks import Floats
-from companion.explorers import _fits as draw
-from companion.explorers import _marks as marks
-from companion.explorers import _theme as theme
-from companion.explorers._controls import Choice, Slider, Steps
-from companion.explorers._engine import Update, explorer
-from companion.explorers._fits import GRID, amount
+from companion._inputs.checks import Floats
+from companion.authoring import Menu, Slider, Steps, Update, explorer, marks, theme
+from companion.explorers import _polynomial_panels as draw
+from companion.explorers._polynomial_panels import GRID, amount
 
 _MAX_DEGREE = 15
 _DEGREES = np.arange(_MAX_DEGREE + 1)
@@ -23,7 +20,7 @@ _NOISE_FLOOR: theme.Style = {"color": theme.GREY, "linestyle": ":", "linewidth":
     n=Slider(5, 200, 20, label="examples n"),
     degree=Slider(0, _MAX_DEGREE, 1, label="degree", at_most=lambda n: n - 1),
     noise=Slider(0, 1, 0.3, step=0.05, label="noise σ"),
-    curve=Choice(["sine", "line", "parabola", "kink", "step"], label="true function"),
+    curve=Menu(["sine", "line", "parabola", "kink", "step"], label="true function"),
     presets={
         "Underfit": {"degree": 1},
         "A good fit": {"degree": 3},

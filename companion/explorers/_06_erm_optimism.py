@@ -7,13 +7,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from companion import polynomial, risk
-from companion._checks import Floats
-from companion.explorers import _fits as draw
-from companion.explorers import _marks as marks
-from companion.explorers import _theme as theme
-from companion.explorers._controls import Choice, Slider, Steps
-from companion.explorers._engine import Update, explorer
-from companion.explorers._fits import GRID, amount
+from companion._inputs.checks import Floats
+from companion.authoring import Menu, Slider, Steps, Update, explorer, marks, theme
+from companion.explorers import _polynomial_panels as draw
+from companion.explorers._polynomial_panels import GRID, amount
 
 _STAR = {"marker": "*", "markersize": 17, "markeredgecolor": "white"}
 
@@ -126,7 +123,7 @@ def _landscape(x: Floats, y: Floats, spiked: bool) -> _Landscape:
 
 @explorer(
     n=Steps(_SIZES, 10, label="examples n"),
-    model_class=Choice(["lines", "lines with a spike"], label="model class"),
+    model_class=Menu(["lines", "lines with a spike"], label="model class"),
     presets={
         "Lines, few examples": {"n": 5},
         "Lines, many": {"n": 10_000},
@@ -233,7 +230,7 @@ def _theory(n: int, noise: float) -> tuple[Floats, Floats]:
     degree=Slider(0, _MAX_DEGREE, 3, label="degree"),
     n=Slider(13, _MAX_N, 20, label="examples n"),
     noise=Slider(0.1, 0.45, 0.3, step=0.05, label="noise σ"),
-    inputs=Choice(["fixed", "random"], label="inputs"),
+    inputs=Menu(["fixed", "random"], label="inputs"),
     presets={
         "Overfit": {"degree": 12},
         "Through every point": {"degree": 12, "n": 13},

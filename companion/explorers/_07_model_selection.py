@@ -10,11 +10,8 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 from numpy.random import Generator
 
 from companion import polynomial, risk, splits
-from companion._checks import Floats, Ints
-from companion.explorers import _marks as marks
-from companion.explorers import _theme as theme
-from companion.explorers._controls import Choice, Slider, Steps, Toggle
-from companion.explorers._engine import Update, explorer
+from companion._inputs.checks import Floats, Ints
+from companion.authoring import Menu, Slider, Steps, Toggle, Update, explorer, marks, theme
 
 _TASK = risk.Task("sine", noise=0.3)
 _MAX_DEGREE, _DATA_SETS = 8, 200
@@ -160,7 +157,7 @@ _LOOKS = [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000]
 )
 def burn_the_test_set(figure: Figure, rng: Generator) -> Update:
     """Every classifier here tosses a coin. Keep the one with the best test score."""
-    from companion._binomial import probabilities
+    from companion._numerics.binomial import probabilities
 
     luck, fresh_luck = rng.random((2, _LOOKS[-1]))  # each score's quantile, whatever m is
     history, spread = figure.subplots(1, 2, sharey=True, width_ratios=[1.6, 1])
@@ -238,8 +235,8 @@ def _correlations(rho: float, data: str) -> Floats:
 
 @explorer(
     correlation=Slider(0, 0.95, 0.8, step=0.05, label="correlation ρ"),
-    data=Choice(list(_KINDS), label="data"),
-    split=Choice(_SPLITS, label="split shown"),
+    data=Menu(list(_KINDS), label="data"),
+    split=Menu(_SPLITS, label="split shown"),
     gap=Slider(0, 40, 0, step=2, label="gap in rows"),
     presets={
         "Independent rows": {"correlation": 0},

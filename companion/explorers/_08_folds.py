@@ -7,11 +7,8 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from companion import polynomial, risk, splits, validation
-from companion._checks import Floats
-from companion.explorers import _marks as marks
-from companion.explorers import _theme as theme
-from companion.explorers._controls import Choice, Slider, Steps
-from companion.explorers._engine import Update, explorer
+from companion._inputs.checks import Floats
+from companion.authoring import Menu, Slider, Steps, Update, explorer, marks, theme
 
 _TASK, _N, _TOP = risk.Task("sine", noise=0.3), 30, 9
 
@@ -26,7 +23,7 @@ def _splitter(protocol: str, K: int) -> splits._Splitter:
 
 
 @explorer(
-    protocol=Choice(["hold-out", "K-fold", "leave-one-out", "5×2"], "K-fold", label="protocol"),
+    protocol=Menu(["hold-out", "K-fold", "leave-one-out", "5×2"], "K-fold", label="protocol"),
     K=Slider(2, _N, 5, label="folds K", active=lambda protocol: protocol == "K-fold"),
     fold=Slider(
         1,

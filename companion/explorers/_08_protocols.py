@@ -5,13 +5,10 @@ from functools import lru_cache
 import numpy as np
 from matplotlib.figure import Figure
 
-from companion._checks import Floats
+from companion._inputs.checks import Floats
+from companion.authoring import Menu, Slider, Steps, Update, explorer, marks, theme
 from companion.explorers import _08_learners as learners
-from companion.explorers import _marks as marks
-from companion.explorers import _theme as theme
 from companion.explorers._08_learners import MOST, SETS, Learner
-from companion.explorers._controls import Choice, Slider, Steps
-from companion.explorers._engine import Update, explorer
 
 _TASKS: dict[str, type[Learner]] = {
     "Gaussian classes": learners.GaussianClasses,
@@ -41,7 +38,7 @@ def _segments(starts: Floats, ends: Floats) -> Floats:
 @explorer(
     n=Slider(20, MOST, 40, step=10, label="examples n"),
     difficulty=Slider(0.05, 0.5, 0.15, step=0.05, label="best possible risk"),
-    task=Choice(list(_TASKS), label="task"),
+    task=Menu(list(_TASKS), label="task"),
     presets={
         "Few examples": {"n": 20},
         "Many examples": {"n": 100},
@@ -107,7 +104,7 @@ def _spreads(errors: Floats) -> tuple[float, float, float]:
 @explorer(
     K=Steps(_KS, 5, label="folds K"),
     n=Slider(20, MOST, 40, step=20, label="examples n"),
-    learner=Choice(list(_LEARNERS), label="learner"),
+    learner=Menu(list(_LEARNERS), label="learner"),
     presets={
         "Four points, two folds": {"learner": "four points", "K": 2, "n": 20},
         "Four points, ten folds": {"learner": "four points", "K": 10, "n": 20},

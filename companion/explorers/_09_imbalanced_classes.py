@@ -10,12 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from companion import imbalance, metrics
-from companion._checks import Floats, Ints
+from companion._inputs.checks import Floats, Ints
+from companion.authoring import Menu, Slider, Steps, Update, explorer, marks, theme
 from companion.distributions import gaussian_density
-from companion.explorers import _marks as marks
-from companion.explorers import _theme as theme
-from companion.explorers._controls import Choice, Slider, Steps
-from companion.explorers._engine import Update, explorer
 
 _PREVALENCES = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5]
 
@@ -121,7 +118,7 @@ def _table_of_counts(axes: Axes) -> list[Text]:
 
 @explorer(
     prevalence=Steps(_PREVALENCES[2:], 0.01, label="prevalence π", format=".1%"),
-    remedy=Choice(["none", "subsample", "reweight", "top k"], label="remedy"),
+    remedy=Menu(["none", "subsample", "reweight", "top k"], label="remedy"),
     ratio=Steps(
         [1, 2, 3, 5, 10, 20, 50, 100, 200],
         5,

@@ -8,11 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from companion import metrics
-from companion._checks import Bools, Floats, Ints
-from companion.explorers import _marks as marks
-from companion.explorers import _theme as theme
-from companion.explorers._controls import Slider, Steps, Toggle
-from companion.explorers._engine import Update, explorer
+from companion._inputs.checks import Bools, Floats, Ints
+from companion.authoring import Slider, Steps, Toggle, Update, explorer, marks, theme
 
 _FAINT = {"color": "#b8b8b8", "linestyle": "-"}
 _HERE = {"color": theme.BLACK, "markersize": 11, "markeredgecolor": "white", "clip_on": False}

@@ -4,11 +4,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from companion import datasets, metrics
-from companion.explorers import _marks as marks
-from companion.explorers import _theme as theme
+from companion.authoring import Menu, Slider, Update, explorer, marks, theme
 from companion.explorers._10_roc_and_pr import _curves, _precision
-from companion.explorers._controls import Choice, Slider
-from companion.explorers._engine import Update, explorer
 
 _MEASUREMENTS = ["radius", "texture", "concave_points", "symmetry", "fractal_dimension"]
 _SCORES = {"as measured": lambda x: x, "cubed": lambda x: x**3, "negated": lambda x: -x}
@@ -16,8 +13,8 @@ _SCORES = {"as measured": lambda x: x, "cubed": lambda x: x**3, "negated": lambd
 
 @explorer(
     flagged=Slider(0, 100, 30, label="flag the top (%)"),
-    measurement=Choice(_MEASUREMENTS, label="measurement"),
-    score=Choice(list(_SCORES), label="score"),
+    measurement=Menu(_MEASUREMENTS, label="measurement"),
+    score=Menu(list(_SCORES), label="score"),
     presets={
         "A weaker score": {"measurement": "texture"},
         "No better than chance": {"measurement": "fractal_dimension"},

@@ -11,11 +11,10 @@ import ipywidgets
 import numpy as np
 from matplotlib.font_manager import findfont, get_font
 
-from companion._checks import Floats
+from companion._inputs.checks import Floats
 from companion._tables.grid import MAX_BYTES, quoted, small_enough
-from companion.explorers import _theme as theme
-from companion.explorers._controls import Choice, Control, State, call
-from companion.explorers._progress import progress
+from companion.authoring import Menu, progress, theme
+from companion.authoring._explorers.controls import Control, State, call
 
 if TYPE_CHECKING:
     from companion._tables.table import Table
@@ -162,7 +161,7 @@ class Upload(Control):
 
 
 @dataclass
-class Menu(Control):
+class FileMenu(Control):
     """A menu whose options come from the data. It starts on what `guess` says, or on nothing."""
 
     options: Callable[..., list[Any]]
@@ -198,7 +197,7 @@ class Menu(Control):
         widget.value = value
 
 
-class Decimal(Choice):
+class Decimal(Menu):
     """A question that only some files raise, and that is out of sight for the others."""
 
     def show(self, widget: Any, value: str, state: State) -> None:

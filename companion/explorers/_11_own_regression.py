@@ -13,21 +13,20 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from companion import _checks, datasets, polynomial, splits, validation
-from companion._checks import Floats
+from companion import datasets, polynomial, splits, validation
+from companion._inputs import checks
+from companion._inputs.checks import Floats
 from companion._tables.grid import quoted
-from companion.explorers import _marks as marks
-from companion.explorers import _theme as theme
+from companion.authoring import Menu, Slider, Undefined, Update, explorer, marks, theme
+from companion.authoring._explorers.controls import Control, State
 from companion.explorers._11_files import (
-    Menu,
+    FileMenu,
     Source,
     file_controls,
     likeliest,
     short,
     why_not_numbers,
 )
-from companion.explorers._controls import Choice, Control, Slider, State
-from companion.explorers._engine import Undefined, Update, explorer
 
 _FEWEST_ROWS = 10
 _MOST_POINTS = 2_000  # drawn; all are fitted
@@ -73,7 +72,7 @@ class _Seal(Control):
         return _Latch()
 
     def accept(self, name: str, value: Any, state: State) -> bool:
-        return _checks.one_of(value, name, (False, True))
+        return checks.one_of(value, name, (False, True))
 
     def show(self, widget: Any, value: bool, state: State) -> None:
         widget.value, widget.icon = value, "unlock" if value else "lock"
@@ -103,16 +102,16 @@ def _guess_x(file: Source, y: str) -> str:
 
 @explorer(
     **file_controls(datasets.CARS, _check),
-    y=Menu(
+    y=FileMenu(
         lambda file: file.numeric,
         lambda file: likeliest(file.numeric, "y target") or file.numeric[-1],
         explain=why_not_numbers,
         label="predict y",
         follows=["file"],
     ),
-    x=Menu(_inputs, _guess_x, explain=why_not_numbers, label="from x", follows=["file"]),
-    highest=Choice([5, 10, 20, _checks.MAX_DEGREE], 10, label="highest degree"),
-    protocol=Choice(list(_PROTOCOLS), label="protocol"),
+    x=FileMenu(_inputs, _guess_x, explain=why_not_numbers, label="from x", follows=["file"]),
+    highest=Menu([5, 10, 20, checks.MAX_DEGREE], 10, label="highest degree"),
+    protocol=Menu(list(_PROTOCOLS), label="protocol"),
     K=Slider(2, 20, 5, label="folds K", active=lambda protocol: protocol == "K-fold"),
     opened=_Seal(
         label="Open the test set",

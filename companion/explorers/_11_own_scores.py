@@ -10,22 +10,21 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from companion import _checks, _labels, bounds, datasets, metrics
-from companion._checks import Bools, Floats
+from companion import _inputs, bounds, datasets, metrics
+from companion._inputs import checks
+from companion._inputs.checks import Bools, Floats
 from companion._tables.grid import quoted
-from companion.explorers import _marks as marks
-from companion.explorers import _theme as theme
+from companion.authoring import Steps, Undefined, Update, explorer, marks, theme
+from companion.authoring._explorers.controls import Control, RealSlider, State, within
 from companion.explorers._11_files import (
     MAX_CLASSES,
-    Menu,
+    FileMenu,
     Source,
     file_controls,
     likeliest,
     short,
     why_not_numbers,
 )
-from companion.explorers._controls import Control, RealSlider, State, Steps, within
-from companion.explorers._engine import Undefined, Update, explorer
 
 # Words in a column's name that decide where the menus start.
 _LABEL_HINTS = "label labels true truth actual target class y outcome diagnosis"
@@ -51,8 +50,8 @@ def _check(file: Source) -> None:
     named = likeliest(list(file.table.columns), _LABEL_HINTS) or ""
     if len(file.classes.get(named, ())) == 1:
         raise ValueError(
-            f"Column {quoted(named)} holds only {_labels.listing(file.classes[named])}. Both "
-            "classes are needed. If it is not the column of labels, rename it."
+            f"Column {quoted(named)} holds only {_inputs.labels.listing(file.classes[named])}. "
+            "Both classes are needed. If it is not the column of labels, rename it."
         )
     if not _label_columns(file):
         raise ValueError(
@@ -87,7 +86,7 @@ def _guess_positive(file: Source, label: str) -> Any:
     """Only where it goes without saying: the alphabet must not pick the positive class."""
     if file is _CONTROLS["file"].example and label == "diagnosis":
         return "malignant"
-    return _labels.plain_positive(file.classes[label])
+    return _inputs.labels.plain_positive(file.classes[label])
 
 
 _scales: WeakKeyDictionary[Source, dict[tuple[str, str], Any]] = WeakKeyDictionary()
@@ -130,7 +129,7 @@ class _Threshold(Control):
 
     def accept(self, name: str, value: Any, state: State) -> float:
         low, high, _, _ = self._scale(state)
-        return within(_checks.number(value, name), name, low, high)
+        return within(checks.number(value, name), name, low, high)
 
     def settle(self, value: float | None, state: State) -> float:
         low, high, step, start = self._scale(state)
@@ -153,16 +152,16 @@ _CONTROLS = file_controls(datasets.TUMOURS, _check)
 
 @explorer(
     **_CONTROLS,
-    label=Menu(
+    label=FileMenu(
         _label_columns, _guess_label, explain=_why_not_labels, label="labels", follows=["file"]
     ),
-    positive=Menu(
+    positive=FileMenu(
         lambda file, label: file.classes[label],
         _guess_positive,
         label="positive class",
         follows=["file", "label"],
     ),
-    score=Menu(
+    score=FileMenu(
         _score_columns, _guess_score, explain=why_not_numbers, label="scores", follows=["file"]
     ),
     threshold=_Threshold(label="threshold θ", follows=["file", "score", "decimal"]),
@@ -197,7 +196,7 @@ def own_scores(
         axes.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
     if positive is None:
         return _nothing(
-            f"{account} Column {quoted(label)} holds {_labels.listing(others)}. In the menu "
+            f"{account} Column {quoted(label)} holds {_inputs.labels.listing(others)}. In the menu "
             '"positive class", choose the one that high scores point to.'
         )
     if is_positive.all() or not is_positive.any():
@@ -211,7 +210,7 @@ def own_scores(
     _curves(roc, pr, ranking)
     place = marks.vertical(spread, theme.TRUTH, linewidth=2)
     on_roc, on_pr = (marks.points(axes, theme.TRUTH, markersize=11) for axes in (roc, pr))
-    against = quoted(str(others[0])) if len(others) == 1 else _labels.listing(others)
+    against = quoted(str(others[0])) if len(others) == 1 else _inputs.labels.listing(others)
     overall = f"{quoted(str(positive))} against {against} by {quoted(score)}: {_areas(ranking)}"
 
     def update(threshold: float, epsilon: float) -> str:

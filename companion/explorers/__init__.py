@@ -3,15 +3,10 @@
 `explorers.soccer(a=0.9)` opens one, and `CATALOG` maps each name to its explorer.
 """
 
-from importlib import import_module as _import_module
-from pkgutil import iter_modules as _iter_modules
+from companion.authoring._catalogue import gather as _gather
+from companion.authoring._explorers.engine import Explorer as _Explorer
 
-from companion.explorers._engine import CATALOG
-
-# A module named after a notebook, such as _03_tail_bounds, adds its explorers when imported.
-for _module in _iter_modules(__path__):
-    if _module.name[1].isdigit():
-        _import_module(f"{__name__}.{_module.name}")
+CATALOG = _gather(__name__, _Explorer)
 globals().update(CATALOG)
 
 __all__ = ["CATALOG", *CATALOG]

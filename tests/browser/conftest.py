@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.browser import chromium, jupyterlab
+from drivers import chromium, jupyterlab
 
 
 @pytest.fixture(scope="package")

@@ -11,9 +11,9 @@ from playwright.sync_api import expect
 
 from companion import exercises, explorers
 from companion._course import notebooks
+from drivers import chromium
+from drivers.jupyterlab import Notebook, changed, drag, frame, inward_key, sliders, until
 from tests import contents
-from tests.browser import chromium
-from tests.browser.jupyterlab import Notebook, changed, drag, frame, inward_key, sliders, until
 
 MODEL = "03_tail_bounds"
 
@@ -164,14 +164,14 @@ def test_the_browser_keeps_a_value_between_steps_and_one_in_a_new_range(lab, pag
 
 def test_every_kind_of_control_works_by_keyboard(lab, page):
     source = """
-from companion.explorers._controls import Choice, Slider, Steps, Toggle
-from companion.explorers._engine import explorer
+from companion.authoring import Menu, Slider, Steps, Toggle
+from companion.authoring import explorer
 
 @explorer(
     presets={"Far": {"a": 9}},
     a=Slider(0, 9, 1, label="distance"),
     n=Steps([10, 100], label="size"),
-    kind=Choice(["this", "that"], label="kind"),
+    kind=Menu(["this", "that"], label="kind"),
     on=Toggle(label="switch"),
 )
 def every_kind(figure):

@@ -7,8 +7,8 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from companion import cli, exercises, explorers
+from drivers import chromium
 from tests import contents
-from tests.browser import chromium
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +46,7 @@ def test_a_page_is_complete_and_accessible(site, page, name):
 
     for explorer in set(contents.names(name, "explorers")):
         shown = page.locator(f"[data-explorer={explorer}]").first
-        presets = list(explorers.CATALOG[explorer]._presets)
+        presets = list(explorers.CATALOG[explorer].presets)
         assert shown.locator("summary").all_text_contents() == presets
         captions = shown.locator("figcaption").all_text_contents()
         assert len(captions) == 1 + len(presets) and all(captions)

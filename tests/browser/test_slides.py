@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 
 from companion._course import notebooks
 from companion._course.slides import decks
-from tests.browser import chromium, slides
-from tests.browser.jupyterlab import changed, drag, frame, sliders, until
-from tests.browser.slides import current, faults, jump, open_deck, wait_until_live
+from drivers import chromium, slides
+from drivers.jupyterlab import changed, drag, frame, sliders, until
+from drivers.slides import current, faults, jump, open_deck, wait_until_live
 
 COURSE = notebooks.folder()
 TAIL_BOUNDS = decks.load(COURSE / "03_tail_bounds.ipynb", COURSE).slides

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.jupyterlab import changed, frame
+from drivers.jupyterlab import changed, frame
 
 GOOD = "<b>x</b>;$a_$ and $b$\n1;0,9\n0;0,75\n1;0,5\n0;0,25\n"
 

@@ -139,7 +139,7 @@ def test_an_explorer_keeps_the_keywords_of_its_cell(tmp_path):
     page, files = page_of(tmp_path, ran("explorers.soccer(a=1.5)", *view._repr_mimebundle_()))
     assert page.figcaption.get_text() == view.summary
     assert [preset.summary.get_text() for preset in page.select(".preset")] == list(
-        explorers.soccer._presets
+        explorers.soccer.presets
     )
     for name, content in [("shown.png", files[page.img["src"]]), ("live.png", view.image)]:
         (tmp_path / name).write_bytes(content)

@@ -13,7 +13,7 @@ import pytest
 
 from companion._course.slides.page import end_when_unused
 from companion.cli import main
-from tests.browser.slides import present
+from drivers.slides import present
 
 fetch = build_opener(ProxyHandler({})).open
 

@@ -11,7 +11,7 @@ from nbformat.v4 import new_markdown_cell
 from PIL import Image
 
 from companion import exercises, explorers
-from companion.explorers import _theme as theme
+from companion.authoring import theme
 
 _EXERCISE = re.compile(r"\bexercises\.(\w+)\.(?:check|hint|solution)\(")
 
@@ -33,8 +33,8 @@ def stills(output: NotebookNode, *, presets: bool) -> list[Still]:
     if explorer is not None:  # a lecturer's own explorer exists only in their notebook
         view = explorer()
         found.append(_still("", view))
-        for preset in explorer._presets if presets else ():
-            view._preset(preset)
+        for preset in explorer.presets if presets else ():
+            view.preset(preset)
             found.append(_still(preset, view))
         view.close()
     summary = output.data["text/plain"]

@@ -1,0 +1,1 @@
+"""How results are worded and shown. Nothing here computes one."""

@@ -1,0 +1,93 @@
+"""Class labels as people bring them: ±1, 0/1, booleans, other codes or words."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from companion._inputs import checks
+from companion._inputs.checks import Bools
+
+
+def read(labels: Any, name: str) -> NDArray[Any]:
+    """Read one label a row, as given. A missing label is refused."""
+    values = checks.array(labels, name)
+    if values.dtype.kind in "US" and not isinstance(labels, np.ndarray):
+        values = np.asarray(labels, dtype=object)  # or a NaN among words becomes the word "nan"
+    values = checks.column(values, name)
+    if values.dtype.kind in "OUST":
+        try:
+            any_missing = any(map(_is_missing, set(values.tolist())))
+        except TypeError:
+            raise ValueError(f"{name} must hold one number or one word a row.") from None
+        missing = np.array([_is_missing(value) for value in values] if any_missing else [False])
+    else:
+        missing = values != values
+    if missing.any():
+        place = checks.row(int(missing.argmax()))
+        raise ValueError(f"{name} is missing in {place}. Give its label or leave that row out.")
+    return values
+
+
+def classes(values: NDArray[Any]) -> list[Any]:
+    """List the distinct labels, in order, as plain Python values."""
+    if values.dtype.kind in "biuf":
+        low, high = values.min(), values.max()
+        if ((values == low) | (values == high)).all():  # the usual case needs no sort
+            return sorted({low.item(), high.item()})
+        return np.unique(values).tolist()
+    found = {v.item() if isinstance(v, np.generic) else v for v in set(values.tolist())}
+    try:
+        return sorted(found)
+    except TypeError:
+        return sorted(found, key=repr)
+
+
+def plain_positive(found: Sequence[Any]) -> Any:
+    """The positive class where it goes without saying (±1, 0/1, booleans), and otherwise None."""
+    return max(found) if set(found) in ({0, 1}, {-1, 1}) else None
+
+
+def listing(found: Sequence[Any]) -> str:
+    """Name the first few labels, for a message."""
+    shown = ", ".join(f"{label!r:.40}" for label in found[:6])
+    return shown if len(found) <= 6 else f"{shown} and {len(found) - 6:,} more"
+
+
+def positives(labels: Any, pos_label: Any = None, *, name: str = "y_true") -> Bools:
+    """Tell which rows are positive. There must be exactly two classes."""
+    values = read(labels, name)
+    found = classes(values)
+    if len(found) == 1:
+        raise ValueError(
+            f"{name} holds only the label {listing(found)}, but both classes are needed. "
+            "Give at least one positive and one negative example."
+        )
+    if len(found) > 2:
+        raise ValueError(
+            f"{name} must hold two classes, but has {len(found):,} labels: {listing(found)}. "
+            f"Correct any stray label, or set one class against the rest with {name} == label."
+        )
+    if pos_label is None:
+        pos_label = plain_positive(found)
+    if pos_label is None:
+        raise ValueError(
+            f"{name} holds the labels {listing(found)}. Say which is the positive class, the one "
+            f"that high scores point to: pos_label={found[0]!r} or pos_label={found[1]!r}."
+        )
+    if np.ndim(pos_label) or _is_missing(pos_label) or pos_label not in found:
+        raise ValueError(
+            f"pos_label={pos_label!r} is not in {name}. Choose one of its labels: {listing(found)}."
+        )
+    label = found[found.index(pos_label)]
+    return (values if values.dtype.kind in "biufU" else values.astype(object)) == label
+
+
+def _is_missing(value: Any) -> bool:
+    if isinstance(value, str | bytes):
+        return not value.strip()
+    try:
+        return value is None or bool(value != value)
+    except TypeError:  # pandas' NA is neither equal nor unequal to itself
+        return True

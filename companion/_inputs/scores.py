@@ -1,0 +1,82 @@
+"""Scores as people bring them, read so that two distinct scores never become one."""
+
+from bisect import bisect_left
+from decimal import Decimal
+from numbers import Rational
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from companion import _inputs
+from companion._inputs import checks
+from companion._inputs.checks import Bools
+
+_WHOLE_FLOATS = 2**53  # beyond this, float64 skips whole numbers
+
+
+def labelled(y_true: Any, y_score: Any, pos_label: Any) -> tuple[Bools, NDArray[Any]]:
+    """Read which rows are positive, and their scores."""
+    checks.paired(y_true=y_true, y_score=y_score)
+    try:
+        positive = _inputs.labels.positives(y_true, pos_label)
+    except ValueError as error:
+        if _look_swapped(y_true, y_score):
+            raise ValueError(
+                "The arguments may be swapped: y_true looks like scores and y_score like labels. "
+                f"Give the labels first. {error}"
+            ) from None
+        raise
+    return positive, read(y_score, "y_score")
+
+
+def read(scores: Any, name: str) -> NDArray[Any]:
+    """Read one score a row. Infinite scores are fine; missing ones are refused."""
+    given = checks.array(scores, name)
+    if given.ndim == 2 and given.shape[1] == 2:
+        raise ValueError(
+            f"{name} has two columns, as predict_proba gives. Pass only the positive class's "
+            f"column, which is usually {name}[:, 1]."
+        )
+    floats = checks.vector(given, name, finite=False)
+    if given.dtype.kind in "iuf" and hasattr(scores, "dtype"):
+        return given.ravel()
+    if given.dtype.kind == "O" or np.abs(floats).max() >= _WHOLE_FLOATS:
+        values = [_exact(value) for value in np.asarray(scores, dtype=object).ravel()]
+        if values != floats.tolist():
+            return np.array(values, dtype=object)
+    return floats
+
+
+def reaching(falling: NDArray[Any], threshold: Any) -> int:
+    """Count the sorted scores that are >= threshold, by bisection."""
+    floats = falling.dtype.kind == "f"  # these compare as in NumPy, also when they are float32
+    if not (floats and isinstance(threshold, np.floating)):
+        threshold = _exact(threshold)
+    with np.errstate(over="ignore"):
+        return len(falling) - bisect_left(falling[::-1], threshold, key=None if floats else _exact)
+
+
+def _exact(value: Any) -> Any:
+    """A number as a Python value, since Python compares those of any size without rounding."""
+    if isinstance(value, np.integer) or (isinstance(value, str) and value.lstrip("-").isdecimal()):
+        return int(value)
+    return value if isinstance(value, Rational | Decimal) else float(value)
+
+
+def widened(scores: NDArray[Any]) -> NDArray[Any]:
+    """The scores in a type that holds each of them exactly, and infinity too."""
+    if scores.dtype.kind in "iu" and max(-int(scores.min()), int(scores.max())) >= _WHOLE_FLOATS:
+        return scores.astype(object)
+    return scores.astype(np.result_type(scores, np.float64), copy=False)
+
+
+def _look_swapped(y_true: Any, y_score: Any) -> bool:
+    try:
+        first = np.unique(checks.vector(y_true, "y_true", finite=False))
+        second = _inputs.labels.classes(_inputs.labels.read(y_score, "y_score"))
+    except ValueError:
+        return False
+    fractions = bool((first != np.round(first)).any())
+    coded = all(not isinstance(label, float) or label.is_integer() for label in second)
+    return len(second) == 2 and coded and (len(first) > 2 or fractions)

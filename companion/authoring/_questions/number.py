@@ -1,0 +1,122 @@
+"""Exercises whose answer is a number, typed as students type numbers."""
+
+import math
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from companion.authoring._questions.exercise import Exercise, Feedback, is_blank, unanswered
+
+_FORMS = "such as 0.3, 3/10 or 30%"
+_DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,.'’ _])\d{3}(\1\d{3})*([.,]\d+)?")
+
+
+class Number(Exercise):
+    """A question with one numeric answer.
+
+    An `int` must be met exactly; a `float` may be rounded to `digits` significant digits.
+    `mistakes` maps each message to the value that this mistake gives.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        answer: float,
+        mistakes: Mapping[str, float],
+        hint: str,
+        explanation: str,
+        digits: int = 2,
+    ) -> None:
+        super().__init__(name, answer, dict(mistakes), hint, explanation)
+        self._digits = digits
+
+    def _judge(self, answer: Any) -> Feedback:
+        if is_blank(answer):
+            return unanswered(f"Type a number between the quotes, {_FORMS}, and run the cell.")
+        values = readings(answer)
+        if not values:
+            return Feedback(False, f"That cannot be read as one number. Type one, {_FORMS}.")
+        value = values[0]
+        if not math.isfinite(value):
+            what = "NaN (not a number)" if math.isnan(value) else "infinite"
+            return Feedback(False, f"Your answer is {what}. Look for a division by 0.")
+
+        # Where a rounded value fits the answer and a mistake, the nearer of the two is meant.
+        known = [(self.answer, Feedback(True, f"The answer is {self.answer:,.6g}."))]
+        known += [(wrong, Feedback(False, why)) for why, wrong in self._mistakes.items()]
+        fitting = [
+            (abs(reading - exact), feedback)
+            for reading in values
+            for exact, feedback in known
+            if self._fits(reading, exact)
+        ]
+        if fitting:
+            return min(fitting, key=lambda pair: pair[0])[1]
+        if self._fits(value / 100, self.answer) and 0 < self.answer <= 1:
+            return Feedback(False, f"If you mean {value:g} per cent, type {value:g}%.")
+        if isinstance(self.answer, int):
+            if abs(value - self.answer) < 1:
+                return Feedback(False, "Close, but the answer is a whole number. Which one?")
+        elif value in [float(f"{self.answer:.{few}g}") for few in range(1, self._digits)]:
+            return Feedback(False, f"Close. Give at least {self._digits} significant digits.")
+        side = "large" if value > self.answer else "small"
+        return Feedback(False, f"{value:,.10g} is too {side}. For a nudge, ask for the hint.")
+
+    def _fits(self, value: float, exact: float) -> bool:
+        if isinstance(self.answer, int) and isinstance(exact, int):
+            return math.isclose(value, exact, rel_tol=1e-12, abs_tol=1e-12)
+        return rounds_to(exact, value, digits=self._digits)
+
+
+def rounds_to(exact: float, value: float, *, digits: int) -> bool:
+    """Is `value` the exact number, rounded to at least `digits` digits or cut off after more?"""
+    if math.isclose(value, exact, rel_tol=10.0 ** -max(digits + 1, 3), abs_tol=1e-12):
+        return True
+    if exact == 0:
+        return False
+    unit = 10.0 ** (math.floor(math.log10(abs(exact))) - digits + 1)
+    rounded = (
+        abs(value - exact) <= unit * 0.500001 and abs(math.remainder(value, unit)) < unit / 1e6
+    )
+    return rounded or any(
+        math.isclose(value, cut(exact / unit * 10) * unit / 10) for cut in (round, math.trunc)
+    )
+
+
+def readings(answer: Any) -> list[float]:
+    """Every number that the answer may mean, the likeliest first: "1,000" has two."""
+    if isinstance(answer, np.ndarray) and answer.size == 1:
+        answer = answer.item()
+    if isinstance(answer, tuple) and len(answer) == 2 and all(type(n) is int for n in answer):
+        whole, rest = answer  # check(0,2) or check(1,500), typed without quotes
+        if max(abs(whole), abs(rest)) < 10**15:
+            return readings(f"{whole},{rest or '000'}")
+    if isinstance(answer, Real | Decimal) and not isinstance(answer, bool):
+        try:
+            return [float(answer)]
+        except (OverflowError, ValueError):
+            return []
+    if not isinstance(answer, str):
+        return []
+    text = " ".join(answer.lower().replace("−", "-").split()).lstrip("=≈~ ")
+    if text.endswith("%"):
+        return [value / 100 for value in _decimals(text[:-1])]
+    top, slash, bottom = text.partition("/")
+    if slash:
+        return [a / b for a in _decimals(top) for b in _decimals(bottom) if b]
+    return _decimals(text)
+
+
+def _decimals(text: str) -> list[float]:
+    text = re.sub(r"^([+-]) ", r"\1", text.strip())
+    forms = [text.replace(",", ".")]
+    if grouped := _GROUPED.fullmatch(text):
+        ungrouped = text.replace(grouped[1], "").replace(",", ".")
+        forms.insert(1 if grouped[1] == "." else 0, ungrouped)
+    return [float(form) for form in forms if _DECIMAL.fullmatch(form)]

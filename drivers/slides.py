@@ -1,0 +1,124 @@
+"""Drive `companion present` from a Playwright page."""
+
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import TimeoutError as Timeout
+
+from drivers.servers import running
+
+SIZES = [(1280, 720), (1920, 1080)]
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen
+    address: str
+    log: Path
+
+    def address_of(self, what):
+        return re.sub(r"/slides/[^?]*", f"/slides/{what}", self.address)
+
+    def kernels(self):
+        def is_kernel(child):
+            try:
+                return any("ipykernel" in word for word in child.cmdline())
+            except psutil.Error:
+                return False
+
+        return list(filter(is_kernel, psutil.Process(self.process.pid).children(recursive=True)))
+
+
+@contextmanager
+def present(what, home, *options):
+    """`companion present`, with its settings and its log in the folder `home`."""
+    command = [sys.executable, "-m", "companion", "present", str(what), "--no-browser", *options]
+    log = Path(home, "present.log")
+    with running(command, log, r"(http://\S+)\s") as (process, address):
+        yield Server(process, address[1], log)
+
+
+def open_deck(page, address):
+    """Load the slides, wait until they are live, and count them."""
+    page.goto(address)
+    wait_until_live(page)
+    return page.locator(".slide").count()
+
+
+def wait_until_live(page):
+    try:
+        page.locator("body[data-ready]").wait_for(state="attached")
+    except Timeout as error:
+        shown = page.locator("#notice, [data-explorer]:not(:has(img))").all_text_contents()
+        raise AssertionError(f"never live; shows {[text[:80] for text in shown]}") from error
+
+
+def current(page):
+    return page.locator(".slide:not([inert])")
+
+
+def jump(page, number):
+    page.keyboard.type(f"{number}\n")
+
+
+# Sizes are in hundredths of the screen's height, so the same limits hold on every screen.
+_FAULTS = """slide => {
+    const faults = [], unit = innerHeight / 100;
+    const all = selector => [...slide.querySelectorAll(selector)];
+    const body = slide.querySelector(".body"), page = document.documentElement;
+    for (const box of [page, slide, body])
+        if (box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1)
+            faults.push("does not fit");
+    if (!slide.querySelector("h1").textContent.replace("¶", "").trim()) faults.push("no title");
+    if (!body.innerText.trim() && slide.dataset.kind !== "cover") faults.push("only a title");
+    all("[role=alert], mjx-merror").forEach(error => faults.push(`shows ${error.textContent}`));
+    if (/\\$|\\\\[a-z]{2}/.test(slide.innerText)) faults.push("shows raw TeX");
+    const fonts = [...document.fonts].filter(font => font.family.startsWith("MJXTEX"));
+    if (all("mjx-container").length && !fonts.some(font => font.status === "loaded"))
+        faults.push("the formulas lack their font");
+    const picture = slide.querySelector(".companion-picture");
+    if (!picture) {
+        const sizes = [body, ...all("p, li, td, summary")].map(t => getComputedStyle(t).fontSize);
+        const size = Math.min(...sizes.map(parseFloat)) / unit;
+        if (size < 3.5) faults.push(`crowded: text of ${Math.round(7.2 * size)} px in 720`);
+        return faults;
+    }
+    const {width, height} = picture.getBoundingClientRect();
+    const shown = Math.min(width, height * picture.naturalWidth / picture.naturalHeight);
+    if (shown > picture.naturalWidth + 1) faults.push("the picture is enlarged, so blurred");
+    if (shown < 0.75 * innerWidth)
+        faults.push(`the picture has only ${Math.round(100 * shown / innerWidth)}% of the width`);
+    const counter = document.querySelector("nav").getBoundingClientRect();
+    for (const part of all("button, .widget-label, .widget-readout, .companion-summary p")) {
+        const box = part.getBoundingClientRect(), name = part.textContent.slice(0, 30);
+        if (!box.width) continue;
+        if (parseFloat(getComputedStyle(part).fontSize) < 2.5 * unit) faults.push(`small: ${name}`);
+        if (part.scrollWidth > part.clientWidth + 1) faults.push(`cut off: ${name}`);
+        if (box.right > counter.left && box.bottom > counter.top + 1) faults.push(`under: ${name}`);
+    }
+    for (const track of all(".noUi-base"))
+        if (track.getBoundingClientRect().width < 10 * unit)
+            faults.push(`a label crowds its slider: ${track.closest(".widget-slider").innerText}`);
+    return faults;
+}"""
+
+
+def faults(page):
+    """What keeps the back row from reading the current slide, with each of its answers open."""
+    slide = current(page)
+    found = slide.evaluate(_FAULTS)
+    for option in slide.locator(".companion-prediction details").all():
+        option.evaluate(
+            """details => new Promise(done => {
+                details.addEventListener("toggle", done, {once: true});
+                details.open = true;
+            })"""
+        )
+        found += slide.evaluate(_FAULTS)
+    slide.evaluate("slide => slide.querySelectorAll('details').forEach(d => { d.open = false })")
+    return list(dict.fromkeys(found))

@@ -1,0 +1,230 @@
+"""What all explorers share, tried on a small explorer made for the purpose."""
+
+import base64
+import io
+import re
+
+import ipywidgets
+import matplotlib
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from companion import explorers
+from companion.authoring import marks, theme
+from companion.authoring._explorers.controls import Menu, Slider
+from companion.authoring._explorers.engine import Explorer, Undefined
+from companion.authoring._explorers.progress import progress
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+@pytest.fixture
+def calls():
+    return []
+
+
+@pytest.fixture
+def toy(calls):
+    def toy(figure, rng, title):
+        calls.append("stage")
+        axes = figure.subplots()
+        axes.set(title=title, xlim=(0, 10), ylim=(0, 10))
+        point, noise = marks.points(axes, theme.TRUTH), rng.random()
+
+        def update(K, fold):
+            calls.append("update")
+            if K == 7:
+                raise ZeroDivisionError("seven")
+            if K == 8:
+                raise Undefined("Eight is undefined.")
+            point.set_data([K], [fold + noise])
+            return f"{title}: fold {fold} of {K}"
+
+        return update
+
+    controls = {
+        "K": Slider(2, 10, 5, label="K"),
+        "fold": Slider(1, 10, 4, label="fold", at_most=lambda K: K, active=lambda K: K > 2),
+        "title": Menu(["plain", "<b>x</b> $a_$"], label="title"),
+    }
+    return Explorer(toy, controls, {"Last": {"K": 10, "fold": 10}}, ())
+
+
+def pixels(png):
+    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB")).astype(int)
+
+
+def test_a_slider_updates_and_a_menu_stages(toy, calls):
+    view = toy()
+    view.controls["K"].value = 6
+    view.controls["title"].index = 1
+    assert calls == ["stage", "update", "update", "stage", "update"]
+
+
+def test_a_preset_and_reset_each_draw_once(toy, calls):
+    view = toy(K=6)
+    calls.clear()
+    view._panel.buttons["Last"].click()
+    assert (view.controls["K"].value, view.controls["fold"].value) == (10, 10)
+    view.reset()
+    assert view.summary == "plain: fold 4 of 6"
+    assert calls == ["update", "update"]
+
+
+def test_a_range_follows_another_control(toy):
+    view = toy()
+    view.controls["K"].value = 2
+    fold = view.controls["fold"]
+    assert (fold.value, fold.max, fold.disabled) == (2, 2, True)
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"K": 11}, "K must be from 2 to 10, but got 11"),
+        ({"K": 2.5}, "whole number"),
+        ({"K": 3, "fold": 4}, "fold must be from 1 to 3"),
+        ({"title": "other"}, "one of 'plain'"),
+        ({"k": 3}, "no control 'k'. Choose from: K, fold, title, seed"),
+        ({"seed": -1}, "seed must be at least 0"),
+    ],
+)
+def test_bad_keywords_are_refused(toy, keywords, message):
+    with pytest.raises(ValueError, match=message):
+        toy(**keywords)
+
+
+def test_an_error_shows_and_the_next_good_value_recovers(toy):
+    view = toy()
+    before = view.image
+    view.controls["K"].value = 7
+    assert isinstance(view.error, ZeroDivisionError)
+    assert "seven" in view._panel._summary.value
+    assert view.image == before
+    view.controls["K"].value = 6
+    assert view.error is None
+    assert view.image == toy(K=6).image
+
+
+def test_an_undefined_state_is_no_error_and_shows_no_stale_marks(toy):
+    view = toy()
+    view.controls["K"].value = 8
+    assert (view.error, view.summary) == (None, "Eight is undefined.")
+    assert view.image == toy(K=8).image
+    assert b"Eight is undefined." in view._export("svg")
+    view.controls["K"].value = 5
+    assert view.image == toy().image
+
+
+def test_text_stays_text(toy):
+    view = toy(title="<b>x</b> $a_$")
+    assert view.error is None
+    assert "&lt;b&gt;x&lt;/b&gt; <span>$</span>a_<span>$</span>" in view._panel._summary.value
+
+
+def test_seeds_give_samples(toy):
+    assert toy(seed=1).image == toy(seed=1).image != toy(seed=2).image
+    assert toy(seed=np.random.default_rng(3)).image == toy(seed=np.random.default_rng(3)).image
+
+
+@pytest.mark.parametrize(
+    ("kind", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]
+)
+def test_saving_and_downloading(toy, tmp_path, kind, start):
+    view = toy()
+    view.save(tmp_path / f"frame.{kind}")
+    assert (tmp_path / f"frame.{kind}").read_bytes().startswith(start)
+    view._panel.downloads[kind].click()
+    offered = re.search('base64,([^"]+)', view._panel._link.value)[1]
+    assert base64.b64decode(offered).startswith(start)
+    view.controls["K"].value = 6
+    assert view._panel._link.value == ""  # the link was to the frame before
+    assert view.image == toy(K=6).image
+
+
+def test_a_saved_file_holds_the_marks_that_move(toy):
+    assert (pixels(toy(K=3, fold=1)._export("png")) != pixels(toy()._export("png"))).any()
+
+
+def test_an_unknown_format_is_refused(toy, tmp_path):
+    with pytest.raises(ValueError, match=r"\.png, \.svg or \.pdf"):
+        toy().save(tmp_path / "frame.gif")
+
+
+def test_closing_leaves_no_widget(toy):
+    alive = ipywidgets.widgets.widget._instances
+    before = set(alive)
+    view = toy()
+    assert WIDGET_VIEW in view._repr_mimebundle_()[0]
+    view.close()
+    view.close()
+    assert set(alive) == before
+    assert set(view._repr_mimebundle_()[0]) == {"text/plain", "image/png"}
+    with pytest.raises(ValueError, match="closed"):
+        view.reset()
+
+
+def test_the_readers_style_neither_reaches_a_frame_nor_is_changed(toy):
+    usual = toy().image
+    with matplotlib.rc_context({"font.size": 30, "axes.facecolor": "black"}):
+        assert toy().image == usual
+        assert matplotlib.rcParams["font.size"] == 30
+
+
+def test_the_palette_keeps_a_frame_close_to_what_was_drawn():
+    view = explorers.soccer()
+    drawn = np.asarray(view._canvas._agg.buffer_rgba())[..., :3]
+    error = np.abs(pixels(view.image) - drawn).max(axis=2)
+    white = (drawn == 255).all(axis=2)
+    assert error[white].max() == 0
+    assert error[~white].mean() < 5
+
+
+@given(st.lists(st.tuples(st.sampled_from(["loss", "draw", "win"]), st.integers(0, 100))))
+def test_shares_always_sum_to_1(moves):
+    soccer = explorers.soccer
+    state = soccer._defaults
+    for name, percent in moves:
+        state = soccer._state(state, {name: percent / 100})
+        shares = [state["loss"], state["draw"], state["win"]]
+        assert state[name] == percent / 100
+        assert min(shares) >= 0
+        assert sum(shares) == pytest.approx(1)
+
+
+def test_shares_that_cannot_sum_to_1_are_refused():
+    with pytest.raises(ValueError, match="must sum to 1"):
+        explorers.soccer(loss=0.7, win=0.7)
+
+
+def test_progress_goes_to_the_summary_once_the_view_is_open():
+    seen = []
+
+    def slow(figure):
+        def update(step):
+            progress(f"Halfway through step {step}")
+            seen.extend(view._panel._summary.value for view in views)
+            return "Done."
+
+        return update
+
+    views = []
+    views.append(Explorer(slow, {"step": Slider(1, 3, 1, label="step")}, {}, ())())
+    views[0].controls["step"].value = 2
+    assert seen == ['<p role="status">Halfway through step 2</p>']
+    assert "Done." in views[0]._panel._summary.value
+
+
+def test_a_cell_run_again_closes_its_earlier_view():
+    import nbformat
+    from nbclient import NotebookClient
+
+    again = "views.append(explorers.markov())"
+    sources = ["from companion import explorers; views = []", again, again, again + "  # another"]
+    sources.append("print([view._canvas is None for view in views])")
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(s) for s in sources])
+    NotebookClient(notebook, kernel_name="python3").execute()
+    assert notebook.cells[-1].outputs[0].text == "[True, False, False]\n"

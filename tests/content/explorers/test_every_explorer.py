@@ -1,0 +1,113 @@
+"""nbval moves no slider, so these tests move every control of every explorer in the catalogue."""
+
+import re
+from itertools import combinations
+
+import ipywidgets
+import numpy as np
+import pytest
+from matplotlib.text import Text
+
+from companion import explorers
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+SLIDERS = (ipywidgets.IntSlider, ipywidgets.FloatSlider, ipywidgets.SelectionSlider)
+
+
+@pytest.fixture(params=list(explorers.CATALOG))
+def view(request):
+    opened = explorers.CATALOG[request.param]()
+    yield opened
+    opened.close()
+
+
+def ends(widget):
+    """Both ends of a slider, and every option of a menu or a tick box."""
+    if isinstance(widget, ipywidgets.SelectionSlider):
+        return [widget.options[0][1], widget.options[-1][1]]
+    if isinstance(widget, SLIDERS):
+        return [widget.min, widget.max]
+    if isinstance(widget, ipywidgets.Checkbox):
+        return [False, True]
+    return [o[1] if isinstance(o, tuple) else o for o in getattr(widget, "options", ())]
+
+
+def assert_sound(view):
+    assert view.error is None, view._values
+    assert view.image.startswith(b"\x89PNG")
+    assert len(view.summary.split()) > 5
+    assert not re.search(r"\b(nan|inf|None)\b|np\.|[-−]0\.0+(?![\d])", view.summary), view.summary
+
+
+def assert_as_if_fresh(view):
+    assert_sound(view)
+    fresh = view._source(**view._values)
+    fresh.close()
+    assert view.summary == fresh.summary, view._values
+    assert view.image == fresh.image, view._values
+
+
+def test_each_control_at_its_ends(view):
+    opening = view.summary, view.image
+    for widget in view.controls.values():
+        for value in ends(widget):
+            if value != widget.value:
+                widget.value = value
+                assert_as_if_fresh(view)
+        view.reset()
+        assert (view.summary, view.image) == opening
+
+
+def test_seeded_combinations_of_ends(view):
+    rng = np.random.default_rng(0)
+    widgets = list(view.controls.values())
+    for attempt in range(8):
+        for position in rng.permutation(len(widgets)):
+            if values := ends(widgets[position]):
+                widgets[position].value = values[rng.integers(len(values))]
+                assert_sound(view)
+        if attempt % 4 == 3:
+            assert_as_if_fresh(view)
+
+
+def test_presets_and_new_sample(view):
+    presets = view._source.presets
+    assert presets, "every explorer names its teaching moments"
+    for name, values in presets.items():
+        view._panel.buttons[name].click()
+        assert_sound(view)
+        assert {control: view._values[control] for control in values} == values
+    assert_as_if_fresh(view)
+    if "New sample" in view._panel.buttons:
+        view.reset()
+        before = view.image
+        view._panel.buttons["New sample"].click()
+        assert view.image != before
+        assert_as_if_fresh(view)
+
+
+def test_sliders_leave_the_stage_alone_and_all_controls_have_labels(view):
+    for name, widget in view.controls.items():
+        assert widget.description
+        if isinstance(widget, SLIDERS):
+            assert name not in view._source._staged_by
+            assert widget.continuous_update
+
+
+def test_no_still_text_is_clipped_or_overlaps_another(view, monkeypatch):
+    figure, drawn = view._canvas.figure, {}
+
+    def record(text, renderer, draw=Text.draw):
+        draw(text, renderer)
+        if text.get_visible() and text.get_text().strip():
+            drawn[text] = Text.get_window_extent(text, renderer).padded(-2)
+
+    monkeypatch.setattr(Text, "draw", record)
+    figure.canvas.draw()
+    assert drawn
+    for text, box in drawn.items():
+        assert all(figure.bbox.contains(*corner) for corner in box.get_points()), text
+    for a, b in combinations(drawn, 2):
+        if a.get_rotation() % 90 == 0 and b.get_rotation() % 90 == 0:
+            assert not drawn[a].overlaps(drawn[b]), (a, b)

@@ -1,0 +1,124 @@
+"""What notebook 05 says about its figures and cells."""
+
+import numpy as np
+import pytest
+from scipy.optimize import minimize
+
+from companion import explorers, polynomial, risk
+from companion.explorers import _05_polynomial_regression as figures
+from tests.content.notebooks.summaries import after, reader
+
+SEEDS = range(5)
+
+
+@pytest.fixture(scope="module")
+def descent():
+    return reader(explorers.gradient_descent)
+
+
+@pytest.mark.parametrize("p", [1, 1.25, 1.5, 2, 3, 4])
+@pytest.mark.parametrize("outlier", [0, 1, 4])
+def test_the_star_is_the_minimum_and_each_ring_has_one_loss(p, outlier):
+    y, best, rings = figures._surface(outlier, p)
+    found = minimize(figures._loss, [0, 0], (y, p), "Nelder-Mead", tol=1e-8)
+    assert figures._loss(best, y, p) <= found.fun + 1e-7
+    for ring in rings.reshape(7, -1, 2):
+        heights = figures._loss(ring[:-1], y, p) ** (1 / p)
+        assert np.ptp(heights) < 0.02
+
+
+def test_the_presets_do_what_their_names_say(descent):
+    assert after("loss is", descent("Too slow")) > 10 * after("possible is", descent())
+    assert "converged" in descent("Just right")
+    assert "on its way" in descent("Zigzag")
+    assert "diverges" in descent("Diverge")
+
+
+@pytest.mark.parametrize("outlier", [0, 4])
+def test_the_limit_is_about_0_74_whatever_the_targets(descent, outlier):
+    X = figures._FEATURES
+    assert f"{1 / np.linalg.eigvalsh(X.T @ X / len(X)).max():.2f}" == "0.74"
+    for step_size in figures._STEP_SIZES:
+        text = descent(step_size=step_size, steps=40, outlier=outlier)
+        assert ("diverges" in text) == (step_size > 0.74)
+
+
+def test_an_outlier_counts_more_as_p_grows_and_no_more_with_distance_at_1(descent):
+    lines = [figures._surface(outlier, 1)[1] for outlier in np.arange(2, 4.1, 0.25)]
+    assert np.ptp(lines, axis=0) == pytest.approx([0, 0], abs=1e-12)
+    slopes = [after("slope", descent(outlier=4, p=p)) for p in (1, 1.5, 2, 3, 4)]
+    assert (np.diff(slopes) > 0).all()
+    assert "converged" in descent("Outlier, p = 2")
+    assert "bounces" in descent("Outlier, p = 1")
+    assert "diverges" in descent("Outlier, p = 1", p=4)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_underfitting_and_overfitting(seed):
+    summary = reader(explorers.polynomial_fit, seed)
+    under, good, over, through, more = (
+        (after("training error", text), after("true risk", text))
+        for text in map(summary, explorers.polynomial_fit.presets)
+    )
+    assert min(under) > 0.09
+    assert over[0] < good[0] < under[0]
+    assert 0.09 < good[1] < min(under[1], over[1])
+    assert through[0] == 0 < good[1] < through[1]
+    assert more[1] < 0.11 < over[1]
+    assert after("true risk", summary(degree=3, noise=0)) > 0
+    assert after("true risk", summary(degree=12, noise=0)) == 0
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_step_is_overfitted_without_noise(seed):
+    summary = reader(explorers.polynomial_fit, seed, curve="step")
+    low, high = (after("true risk", summary(degree=degree, noise=0)) for degree in (3, 12))
+    assert high > low
+
+
+def test_an_overfitted_curve_varies_most_and_goes_wrong_at_the_ends():
+    task, grid = risk.Task(), np.linspace(-1, 1, 101)
+    x, y = task.sample(20, sets=300)
+    curves = polynomial.fit_degrees(x, y, 12).predict(grid)
+    worst = grid[np.abs(curves[12] - task.f(grid)).argmax(axis=1)]
+    assert np.mean((worst < x.min(axis=1)) | (worst > x.max(axis=1))) > 0.9
+    changes = np.abs(np.diff(curves, axis=1)).mean(axis=2)
+    assert (changes[12] > changes[1]).all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_exact_parts_add_up_to_the_simulated_risk(seed):
+    task, x = risk.Task(), np.linspace(-1, 1, 20)
+    y = task.f(x) + 0.3 * np.random.default_rng(seed).standard_normal((4000, 20))
+    bias_squared, variance = figures._bias_and_variance(20)
+    simulated = task.true_risk(polynomial.fit_degrees(x, y, 15)).mean(axis=1)
+    assert bias_squared + 0.09 * variance + 0.09 == pytest.approx(simulated, rel=0.05)
+
+
+def test_more_data_shrink_the_variance_only_and_even_powers_add_nothing_else():
+    (bias_20, variance_20), (bias_100, variance_100) = map(figures._bias_and_variance, (20, 100))
+    assert variance_100[1] / variance_20[1] == pytest.approx(0.2, abs=0.02)
+    assert bias_100[1] == pytest.approx(bias_20[1], rel=0.05)
+    assert bias_20[1:15:2] == pytest.approx(bias_20[2::2], abs=1e-12)
+    assert (np.diff(variance_20) > 0).all()
+
+
+def test_the_best_degree_rises_with_data_and_falls_with_noise():
+    summary = reader(explorers.fit_bias_variance)
+    by_n = [after("lowest at degree", summary(n=n)) for n in (16, 20, 50, 100)]
+    by_noise = [after("lowest at degree", summary(noise=noise)) for noise in (1, 0.6, 0.3, 0.05)]
+    for best in (by_n, by_noise):
+        assert best == sorted(best)
+        assert best[0] < best[-1]
+    bias, variance = summary("Mostly bias"), summary("Mostly variance")
+    assert after("bias²", bias) > 10 * after("variance", bias)
+    assert after("bias²", variance) == 0 < after("variance", variance)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_training_error_picks_the_highest_degree_at_many_times_the_risk(seed):
+    task = risk.Task()
+    fits = polynomial.fit_degrees(*task.sample(20, sets=1000, seed=seed), 10)
+    risks = task.true_risk(fits)
+    assert (fits.training_error.argmin(axis=0) == 10).all()
+    assert np.median(risks[10]) > 10 * np.median(risks.min(axis=0))

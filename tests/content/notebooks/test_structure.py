@@ -1,0 +1,78 @@
+"""Every notebook has the same shape, and shows its pictures before it is run."""
+
+import re
+
+import nbformat
+import pytest
+
+from companion import exercises, explorers
+from companion.authoring._questions.code import Code
+from tests.contents import NOTEBOOKS, cells, names
+
+every = pytest.mark.parametrize("notebook", NOTEBOOKS)
+teaching = pytest.mark.parametrize("notebook", [n for n in NOTEBOOKS if "01" <= n < "11"])
+
+
+def prose(notebook):
+    return "\n\n".join(cell.source for cell in cells(notebook, "markdown"))
+
+
+def test_every_explorer_is_in_a_notebook():
+    used = {name for notebook in NOTEBOOKS for name in names(notebook, "explorers")}
+    assert used == set(explorers.CATALOG)
+
+
+@every
+def test_the_stored_outputs_need_no_kernel(notebook):
+    nbformat.validate(NOTEBOOKS[notebook])
+    assert "widgets" not in NOTEBOOKS[notebook].metadata
+    for count, cell in enumerate(cells(notebook, "code"), start=1):
+        assert cell.execution_count == count  # nbval compares nothing in a cell without one
+        assert "NBVAL" not in cell.source
+        assert not any(tag.startswith("nbval") for tag in cell.metadata.get("tags", []))
+        for output in cell.outputs:
+            assert output.output_type != "error"
+            assert output.get("name") != "stderr"
+            assert not any("widget" in kind for kind in output.get("data", {}))
+        if re.search(r"^explorers\.\w+\(", cell.source, re.MULTILINE):
+            assert set(cell.outputs[-1].data) == {"image/png", "text/plain"}
+
+
+@every
+def test_every_cell_has_a_slide_type(notebook):
+    for cell in NOTEBOOKS[notebook].cells:
+        assert cell.metadata.slideshow.slide_type in ("slide", "-", "skip")
+
+
+@every
+def test_the_presets_that_the_text_says_to_press_exist(notebook):
+    buttons = {"Reset", "New sample"}
+    for name in names(notebook, "explorers"):
+        buttons |= set(explorers.CATALOG[name].presets)
+    assert set(re.findall(r"[Pp]ress \*\*(.+?)\*\*", prose(notebook))) <= buttons
+
+
+@pytest.mark.parametrize("notebook", [n for n in NOTEBOOKS if n >= "01"])
+def test_a_prediction_comes_before_each_explorer(notebook):
+    code = "\n".join(cell.source for cell in cells(notebook, "code"))
+    assert names(notebook, "explorers")
+    for name in names(notebook, "explorers"):
+        assert code.index(f"exercises.predict_{name}\n") < code.index(f"explorers.{name}(")
+
+
+@teaching
+def test_at_least_four_exercises_and_two_in_code(notebook):
+    asked = [name for name in names(notebook, "exercises") if not name.startswith("predict_")]
+    assert len(asked) >= 4
+    assert sum(isinstance(exercises.CATALOG[name], Code) for name in asked) >= 2
+
+
+@teaching
+def test_the_frame_of_a_notebook(notebook):
+    text = prose(notebook)
+    assert text.startswith(f"# {notebook[:2]} · ")
+    assert re.search(r"About \d+ minutes", text)
+    assert text.index("## Exercises") < text.index("## Summary")
+    summary = text[text.index("## Summary") :]
+    assert 3 <= len(re.findall(r"^- ", summary, re.MULTILINE)) <= 5
+    assert re.search(rf"\({int(notebook[:2]) + 1:02}_\w+\.ipynb\)", summary)

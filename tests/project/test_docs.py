@@ -1,0 +1,45 @@
+"""The docs' running orders and examples agree with the course."""
+
+import re
+from importlib import import_module
+
+import pytest
+
+from companion import explorers
+from companion._course.slides import decks
+from tests.contents import ROOT
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("path", decks.lectures(ROOT / "notebooks"), ids=lambda path: path.stem)
+def test_a_running_order_follows_its_deck_for_90_minutes(path):
+    order = page("lecturers.md").partition(f"\n`companion present {path.stem[:2]}`")[2]
+    if not order:
+        pytest.skip("a deck of your own needs no running order")
+    rows = re.findall(r"^\| (\d+)–(\d+) \|.*?\|(.*?)\|(.*?)\|", order.partition("\n#")[0], re.M)
+    assert ["0", *(end for _, end, *_ in rows)] == [*(start for start, *_ in rows), "90"]
+    presses = {name.strip(" `"): presets for *_, name, presets in rows if name.strip()}
+    slides = decks.load(path, ROOT / "notebooks").slides
+    code = "\n".join(cell.source for slide in slides for cell in slide.cells)
+    assert list(presses) == list(dict.fromkeys(re.findall(r"explorers\.(\w+)", code)))
+    for name, presets in presses.items():
+        assert set(re.findall(r"\*\*(.+?)\*\*", presets)) <= set(explorers.CATALOG[name].presets)
+
+
+def test_the_listed_names_are_public():
+    rows = re.findall(r"^\| `(\w+)` \|(.*?)\|", page("package.md"), re.M)
+    assert rows
+    for module, names in rows:
+        assert set(re.findall(r"`(\w+)`", names)) <= {*import_module(f"companion.{module}").__all__}
+
+
+@pytest.mark.parametrize("name", ["package.md", "exercises.md"])
+def test_the_example_runs(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (example,) = re.findall(r"```python\n(.*?)```", page(name), re.DOTALL)
+    names = {}
+    exec(example, names)
+    assert names["feedback"].message if "feedback" in names else names["view"].error is None

@@ -1,0 +1,56 @@
+"""pyproject.toml, environment.yml and binder/ describe one environment."""
+
+import json
+import re
+import tomllib
+from pathlib import Path
+
+import yaml
+
+from companion._course import notebooks
+
+ROOT = Path(__file__).parents[2]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+ENVIRONMENT = yaml.safe_load((ROOT / "environment.yml").read_text("utf-8"))
+# conda-forge's packages of the plain names add Qt and Pandoc.
+PYPI_NAMES = {"matplotlib-base": "matplotlib", "nbconvert-core": "nbconvert"}
+
+
+def conda_requirements():
+    lines = []
+    for entry in ENVIRONMENT["dependencies"]:
+        lines += entry["pip"] if isinstance(entry, dict) else [entry]
+    return {re.sub(r"^[\w-]+", lambda m: PYPI_NAMES.get(m[0], m[0]), line) for line in lines}
+
+
+def test_conda_has_every_dependency_with_the_same_limits():
+    assert set(PROJECT["dependencies"]) - conda_requirements() == set()
+
+
+def test_conda_adds_only_python_pip_and_test_tools():
+    known = {*PROJECT["dependencies"], *PROJECT["optional-dependencies"]["test"], "pip"}
+    (python,) = conda_requirements() - known
+    minor = re.fullmatch(r"python=3\.(\d+)", python)[1]
+    assert int(minor) >= int(PROJECT["requires-python"].removeprefix(">=3."))
+
+
+def test_conda_can_run_nbval():
+    assert {"nbval", "pytest"} <= {line.split(">")[0] for line in conda_requirements()}
+
+
+def test_binder_has_the_same_environment():
+    """Binder ignores the top-level file once binder/ exists."""
+    assert (ROOT / "binder/environment.yml").read_bytes() == (ROOT / "environment.yml").read_bytes()
+
+
+def test_binder_names_only_files_that_exist():
+    script = (ROOT / "binder/postBuild").read_text("utf-8")
+    paths = re.findall(r"\b(?:binder|companion)/\S+", script)
+    assert paths
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def test_binder_opens_the_first_notebook():
+    workspace = json.loads((ROOT / "binder/workspace.json").read_text("utf-8"))["data"]
+    current = workspace["layout-restorer:data"]["main"]["current"]
+    assert ROOT.resolve() / workspace[current]["data"]["path"] == notebooks.course()[0]

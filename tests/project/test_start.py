@@ -1,0 +1,117 @@
+"""start.py, with stand-ins for venv and pip. CI runs the real ones to get this far."""
+
+import importlib.util
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch):
+    """start.py in a clone of its own. `ran` lists the modules run; `pip` acts as pip."""
+    for name in ("start.py", "pyproject.toml"):
+        shutil.copy(ROOT / name, tmp_path)
+    spec = importlib.util.spec_from_file_location("start", tmp_path / "start.py")
+    start = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(start)
+    start.ran, start.pip = [], lambda: 0
+
+    def call(command, **_):
+        module, *arguments = command[command.index("-m") + 1 :]
+        start.ran.append(module if module in ("venv", "pip") else " ".join([module, *arguments]))
+        if module == "venv":
+            start.PYTHON.parent.mkdir(parents=True, exist_ok=True)
+            start.PYTHON.touch()
+        return start.pip() if module == "pip" else 0
+
+    monkeypatch.setattr(subprocess, "call", call)
+    monkeypatch.setattr("os.execv", lambda _, command: sys.exit(call(command)))
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.chdir(tmp_path)
+    return start
+
+
+def run(start, *arguments):
+    start.ran.clear()
+    with pytest.raises(SystemExit) as stop:
+        sys.exit(start.main(list(arguments)))
+    return stop.value.code
+
+
+def interrupt():
+    raise KeyboardInterrupt
+
+
+def test_only_the_first_start_installs(start):
+    assert run(start) == 0
+    assert start.ran == ["venv", "pip", "companion lab"]
+    assert run(start, "test") == 0
+    assert start.ran == ["pytest"]
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"),
+    [
+        ("test -k roc", "pytest -k roc"),
+        ("present 3", "companion present 3"),
+        ("--no-browser", "companion lab --no-browser"),
+        ("--help", "companion --help"),
+    ],
+)
+def test_arguments_are_passed_on(start, given, meant):
+    run(start, *given.split())
+    assert start.ran[-1] == meant
+
+
+@pytest.mark.parametrize("failure", [interrupt, lambda: 1])
+def test_an_unfinished_first_start_is_made_afresh(start, failure):
+    start.pip = failure
+    assert "this command again" in run(start)
+    half_installed = start.VENV / "lib" / "numpy"
+    half_installed.mkdir(parents=True)
+    start.pip = lambda: 0
+    assert run(start) == 0
+    assert start.ran == ["venv", "pip", "companion lab"]
+    assert not half_installed.exists()
+
+
+def test_new_requirements_are_installed_and_a_failure_destroys_nothing(start):
+    run(start)
+    with (start.ROOT / "pyproject.toml").open("a") as file:
+        file.write("# changed\n")
+    start.pip = lambda: 1
+    assert "installation failed" in run(start)
+    start.pip = lambda: 0
+    run(start)
+    assert start.ran == ["pip", "companion lab"]
+
+
+def test_an_environment_whose_python_is_gone_is_made_afresh(start):
+    run(start)
+    start.PYTHON.unlink()
+    run(start)
+    assert start.ran == ["venv", "pip", "companion lab"]
+
+
+def test_someone_elses_environment_is_never_emptied(start):
+    theirs = start.VENV / "lib" / "theirs"
+    theirs.mkdir(parents=True)
+    start.pip = interrupt
+    run(start)
+    start.pip = lambda: 0
+    assert run(start) == 0
+    assert theirs.exists()
+
+
+def test_an_old_python_is_refused_in_words(start, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "version_info", (3, 10, 14))
+        message = run(start)
+    assert "needs Python 3.11 or newer" in message
+    assert not start.VENV.exists()
