@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +14,7 @@ from companion._inputs.checks import Floats, Seed
 __all__ = ["SALARIES", "SOCCER", "Discrete", "gaussian_density", "gaussian_tail"]
 
 _ROUNDING = 1e-12  # a value that misses a threshold by this relative amount is on it
+_erfc = np.vectorize(math.erfc, otypes=[float])
 
 
 class Discrete:
@@ -57,8 +59,12 @@ class Discrete:
         return checks.generator(seed).choice(self.values, size, p=self.probabilities)
 
     def _mass_reaching(self, heights: Floats, a: ArrayLike) -> Floats:
-        a = checks.numbers(a, "a")[..., np.newaxis]
-        return (heights >= a - _ROUNDING * np.abs(a)) @ self.probabilities
+        """The total probability of the values whose height is at least a, for each a."""
+        a = checks.numbers(a, "a")
+        order = np.argsort(-heights)  # the highest first, so those that reach a are the first few
+        mass_of_first = np.append(0, np.cumsum(self.probabilities[order]))
+        reaching = np.searchsorted(-heights[order], -(a - _ROUNDING * np.abs(a)), side="right")
+        return np.minimum(mass_of_first[reaching], 1)
 
 
 SOCCER = Discrete([-1, 0, 1], [0.1, 0.8, 0.1])  # loss, draw, win
@@ -82,5 +88,24 @@ def gaussian_tail(a: ArrayLike, *, sigma: ArrayLike = 1) -> Floats:
     >>> print(f"{gaussian_tail(2):.4f}")
     0.0455
     """
-    k = checks.non_negative(a, "a") / checks.positive(sigma, "sigma")
-    return np.vectorize(math.erfc, otypes=[float])(k / np.sqrt(2))[()]
+    return 2 * gaussian_above(checks.non_negative(a, "a"), sigma=sigma)
+
+
+def gaussian_above(z: ArrayLike, *, mean: ArrayLike = 0, sigma: ArrayLike = 1) -> Floats:
+    """P[Z > z] for a Gaussian Z: one tail, on either side of the mean.
+
+    >>> gaussian_above([-1, 0, 1]).round(3)
+    array([0.841, 0.5  , 0.159])
+    """
+    z, mean = checks.numbers(z, "z", finite=False), checks.numbers(mean, "mean")
+    k = (z - mean) / checks.positive(sigma, "sigma")
+    return _erfc(k / np.sqrt(2)) / 2
+
+
+def gaussian_cutoff(p: float) -> float:
+    """The k that a standard Gaussian exceeds with probability p: `gaussian_above`, undone.
+
+    >>> print(f"{gaussian_cutoff(0.025):.2f}")
+    1.96
+    """
+    return -NormalDist().inv_cdf(checks.share(p, "p"))
