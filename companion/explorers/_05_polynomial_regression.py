@@ -6,10 +6,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from companion import descent, polynomial, risk
+from companion._display.amounts import amount
 from companion._inputs.checks import Floats
 from companion.authoring import Menu, Slider, Steps, Update, explorer, marks, theme
 from companion.explorers import _polynomial_panels as draw
-from companion.explorers._polynomial_panels import GRID, amount
+from companion.explorers._polynomial_panels import GRID
 
 _MAX_DEGREE = 15
 _DEGREES = np.arange(_MAX_DEGREE + 1)

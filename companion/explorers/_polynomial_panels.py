@@ -68,10 +68,3 @@ def series(axes: Axes, style: Style, **options: Any) -> Callable[[Any, Any], Non
 def dots(axes: Axes, style: Style, **options: Any) -> Callable[[Any, Any], None]:
     """Points, with an arrowhead for each one outside the frame."""
     return series(axes, {"marker": "o"} | style | {"linestyle": "none"}, **options)
-
-
-def amount(error: float) -> str:
-    """An error to three decimals, or to as few digits as mean something if it is large."""
-    if error >= 1e6:
-        return "over a million"
-    return f"{error:.3f}" if error < 10 else f"{float(f'{error:.3g}'):,g}"
