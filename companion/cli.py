@@ -59,7 +59,7 @@ def _run(given: argparse.Namespace, lab_options: list[str]) -> int:
     if given.command == "export":
         from companion._course.export import export
 
-        return export(given.directory, answers=given.answers)
+        return export(given.directory, answers=given.answers, sliders=given.sliders)
     from companion._course.outputs import refresh
 
     return refresh(given.notebooks or notebooks.course(notebooks.working_folder()))
@@ -89,6 +89,8 @@ def _parser() -> argparse.ArgumentParser:
     where = "a new or empty folder, or that of an earlier export"
     export.add_argument("directory", metavar="DIR", type=Path, help=where)
     export.add_argument("--answers", action="store_true", help="include the worked solutions")
+    slow = "draw the frames that let sliders work on the site (takes some minutes)"
+    export.add_argument("--sliders", action="store_true", help=slow)
 
     refresh = commands.add_parser("refresh", help="run notebooks and store their outputs")
     refresh.add_argument("notebooks", metavar="NOTEBOOK", nargs="*", type=Path, help="default: all")

@@ -150,6 +150,39 @@ def test_a_lecture_takes_the_sections_beside_it_in_its_own_order(own):
     ]
 
 
+def was(cell, *headings):
+    cell.metadata["companion"] = {"formerly": list(headings)}
+    return cell
+
+
+@pytest.mark.parametrize(
+    ("entry", "titles"),
+    [
+        ('section = "Old"', ["New", "Renamed"]),
+        ('section = "Old", without = ["Old"]', ["Renamed"]),
+        ('section = "New", without = ["Old slide", "Moved"]', ["New"]),
+        ('section = "Demoted"', ["An aside", "Moved"]),
+        ('section = "Demoted", without = ["Demoted"]', ["Moved"]),
+        ('section = "Merged"', ["Another"]),
+        ('section = "Moved"', ["Moved"]),
+    ],
+)
+def test_a_lecture_finds_a_heading_by_its_former_name(tmp_path, entry, titles):
+    cells = [
+        was(text("## New", "skip"), "Old"),
+        text("Statement", "slide"),
+        was(text("### Renamed", "slide"), "Old slide"),
+        text("## For the curious", "slide"),
+        was(text("### An aside", "slide"), "Demoted"),
+        text("### Moved", "slide"),
+        was(text("### Another", "slide"), "Merged"),
+        text("## Summary", "slide"),
+    ]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "01_mine.ipynb")
+    (tmp_path / "old.toml").write_text(f'title = "T"\nsections = [{{ notebook = 1, {entry} }}]')
+    assert [slide.title for slide in decks.load(tmp_path / "old.toml", COURSE).slides[1:]] == titles
+
+
 @pytest.mark.parametrize(
     ("entry", "message"),
     [

@@ -19,18 +19,20 @@ class Slide:
     section: str
     kind: str
     cells: list[NotebookNode] = field(default_factory=list)
+    formerly: list[str] = field(default_factory=list)  # titles that older deck files know it by
 
 
 def cut(cells: Sequence[NotebookNode], name: str) -> list[Slide]:
     """The slides of a notebook. One without a heading takes its section's, or else `name`."""
     slides: list[Slide] = []
     section, shown = "", False
+    section_was: list[str] = []
     for cell in cells:
         level, heading, _ = split_heading(cell)
         if level == 1:
-            name, section = heading, ""
+            name, section, section_was = heading, "", []
         elif level == 2:
-            section = heading
+            section, section_was = heading, formerly(cell)
         role = _role(cell, after=slides[-1] if shown else None)
         shown = role != "skip"
         if not shown:
@@ -38,7 +40,9 @@ def cut(cells: Sequence[NotebookNode], name: str) -> list[Slide]:
         if role == "slide" or not slides:
             kind = "cover" if level == 1 else "text"
             slides.append(Slide(heading or section or name, section, kind))
+            slides[-1].formerly += [] if heading else section_was
         slides[-1].cells.append(cell)
+        slides[-1].formerly += formerly(cell)
         if slides[-1].kind != "explorer" and kind_of(cell) != "text":
             slides[-1].kind = kind_of(cell)
     return slides
@@ -50,6 +54,38 @@ def split_heading(cell: NotebookNode) -> tuple[int, str, str]:
     if match is None:
         return 0, "", cell.source
     return len(match[1]), match[2], cell.source[match.end() :]
+
+
+def formerly(cell: NotebookNode) -> list[str]:
+    """The headings that a cell has replaced, from its metadata."""
+    names = cell.metadata.get("companion", {}).get("formerly", [])
+    return [names] if isinstance(names, str) else list(map(str, names))
+
+
+def part(cells: Sequence[NotebookNode], heading: str) -> list[NotebookNode]:
+    """The cells of the ## section with this heading, or else of what has taken its place.
+
+    That runs from a cell that has or had the heading to the next ##, or to the next heading of its
+    own rank that has replaced another.
+    """
+    wanted = heading.strip().casefold()
+    headings = [split_heading(cell)[:2] for cell in cells]
+    starts = (
+        [n for n, (level, text) in enumerate(headings) if (level, text.casefold()) == (2, wanted)]
+        or [n for n, cell in enumerate(cells) if wanted in map(str.casefold, formerly(cell))]
+        or [
+            n for n, (level, text) in enumerate(headings) if level > 2 and text.casefold() == wanted
+        ]
+    )
+    found, rank = [], 0
+    for n, (cell, (level, _)) in enumerate(zip(cells, headings, strict=True)):
+        if n in starts:
+            rank = level or 3
+        elif 0 < level <= (max(rank, 2) if formerly(cell) else 2):
+            rank = 0
+        if rank:
+            found.append(cell)
+    return found
 
 
 def kind_of(cell: NotebookNode) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,9 +11,10 @@ import nbformat
 from nbformat import NotebookNode
 
 from companion._course import notebooks
-from companion._course.slides.cutting import Slide, cut, split_heading, to_run
+from companion._course.slides.cutting import Slide, cut, formerly, part, split_heading, to_run
 
 SUFFIXES = (".ipynb", ".toml")
+LIVE = ("prediction", "explorer")
 
 
 @dataclass
@@ -97,7 +98,7 @@ def _lecture(path: Path, course: Path) -> Deck:
             _check(entry, required, {"explorer": bool, "without": list})
             source = find(str(entry["notebook"]), path.parent, folder)
             cells = _cells(source)
-            slides = _kept(_section(cells, entry["section"], source.stem), entry)
+            slides = _section(cells, source.stem, entry)
             deck.slides += slides
             deck.cells += to_run(cells, slides)
     except ValueError as error:
@@ -120,30 +121,34 @@ def _check(table: Any, required: dict[str, Any], optional: dict[str, Any]) -> No
             raise ValueError(f"{key} is {table[key]!r}, but must be {form}.")
 
 
-def _section(cells: Sequence[NotebookNode], heading: str, name: str) -> list[Slide]:
-    slides = cut(cells, name)
-    wanted = heading.strip().casefold()
-    if found := [slide for slide in slides if slide.section.casefold() == wanted]:
-        return found
-    exists = any(split_heading(cell)[:2] == (2, heading) for cell in cells)
-    sections = dict.fromkeys(slide.section for slide in slides if slide.section)
-    raise ValueError(
-        f"{name} has no {'slides in the ' if exists else ''}section {heading!r}. Choose from:"
-        + "".join(f"\n  {section}" for section in sections)
-    )
-
-
-def _kept(slides: list[Slide], entry: dict[str, Any]) -> list[Slide]:
-    """The slides of a section that its entry does not leave out."""
-    live = ("prediction", "explorer")
-    titles = [slide.title for slide in slides if slide.kind not in live]
+def _section(cells: Sequence[NotebookNode], name: str, entry: dict[str, Any]) -> list[Slide]:
+    """The slides of the section that an entry names, but for those that it leaves out."""
+    slides, heading = cut(cells, name), entry["section"]
+    inside = set(map(id, part(cells, heading)))
+    found = [slide for slide in slides if inside & set(map(id, slide.cells))]
+    if not found:
+        raise ValueError(
+            f"{name} has no {'slides in the ' if inside else ''}section {heading!r}. "
+            + _choices(slide.section for slide in slides)
+        )
+    # A slide that has since moved to another section, or is now skipped, is left out already.
+    known = {
+        name,
+        *(title for cell in cells for title in (split_heading(cell)[1], *formerly(cell))),
+    }
     without = entry.get("without", [])
     for title in without:
-        if title not in titles:
-            listed = "".join(f"\n  {known}" for known in titles)
-            raise ValueError(f"{entry['section']!r} has no slide {title!r}. Choose from:{listed}")
-    return [
-        slide
-        for slide in slides
-        if (entry.get("explorer", True) if slide.kind in live else slide.title not in without)
-    ]
+        if not isinstance(title, str) or title not in known:
+            titles = (slide.title for slide in found if slide.kind not in LIVE)
+            raise ValueError(f"{heading!r} has no slide {title!r}. {_choices(titles)}")
+
+    def is_kept(slide: Slide) -> bool:
+        if slide.kind in LIVE:
+            return entry.get("explorer", True)
+        return {slide.title, *slide.formerly}.isdisjoint(without)
+
+    return list(filter(is_kept, found))
+
+
+def _choices(names: Iterable[str]) -> str:
+    return "Choose from:" + "".join(f"\n  {name}" for name in dict.fromkeys(names) if name)
