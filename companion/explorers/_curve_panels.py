@@ -1,0 +1,97 @@
+"""The ROC panel and the PR panel, wherever the course draws them.
+
+A stage that has its ranking needs three calls::
+
+    panels = CurvePanels(roc, pr)
+    panels.draw(ranking)  # both curves and both chance levels, standing still
+    mark = panels.dots()  # in the update: mark(ranking.at(threshold))
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from companion import metrics
+from companion._inputs.checks import Floats
+from companion.authoring import marks, theme
+from companion.authoring.theme import Style
+
+_PIXELS = 1_000  # more than any panel has along one side
+
+
+class CurvePanels:
+    """Two square frames, and the marks that appear in both at once."""
+
+    def __init__(self, roc: Axes, pr: Axes) -> None:
+        self.roc, self.pr = roc, pr
+        roc.set(title="ROC curve", xlabel="false positive rate", ylabel="true positive rate")
+        pr.set(title="PR curve", xlabel="recall", ylabel="precision")
+        for axes in (roc, pr):
+            axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03), box_aspect=1)
+            axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
+            axes.set_yticks([0, 0.5, 1], ["0", "0.5", "1"])
+
+    def draw(self, ranking: metrics.Ranking, style: Style = theme.ESTIMATE) -> None:
+        """Draw a ranking's curves and chance levels once, as part of the background."""
+        self.chance(animated=False)(ranking.positives / (ranking.positives + ranking.negatives))
+        self.curves(style, animated=False)(ranking)
+
+    def chance(self, *, animated: bool = True) -> Callable[[float], None]:
+        """What random scores would get, and the function of the prevalence that places it."""
+        look: dict[str, Any] = {"color": theme.GREY, "ha": "center", "va": "center", "size": 12}
+        self.roc.plot([0, 1], [0, 1], **theme.GUIDE)
+        self.roc.text(0.56, 0.44, "chance", rotation=45, **look)
+        (level,) = self.pr.plot([], [], animated=animated, **theme.GUIDE)
+        name = self.pr.text(0, 0, "chance", animated=animated, **look)
+
+        def place(prevalence: float) -> None:
+            level.set_data([0, 1], [prevalence, prevalence])
+            name.set_position((0.25, prevalence + (0.06 if prevalence < 0.1 else -0.07)))
+
+        return place
+
+    def curves(self, style: Style, *, animated: bool = True, **options: Any) -> Callable[..., None]:
+        """Both curves, and the function of (ranking, threshold) that traces them down to there."""
+        roc, pr = (
+            axes.plot([], [], animated=animated, **(style | options))[0]
+            for axes in (self.roc, self.pr)
+        )
+
+        def trace(ranking: metrics.Ranking, threshold: float = -math.inf) -> None:
+            fpr, tpr, thresholds = ranking.roc_curve()
+            recall, precision = pr_steps(ranking)
+            passed = int(np.sum(thresholds[1:] >= threshold))
+            roc.set_data(*_thinned(fpr[: passed + 1], tpr[: passed + 1]))
+            pr.set_data(*_thinned(recall[: 2 * passed], precision[: 2 * passed]))
+
+        return trace
+
+    def dots(self) -> Callable[[metrics.Counts], None]:
+        """One threshold's point on each curve, and the function of its counts that places them."""
+        look = {"markersize": 11, "markeredgecolor": "white", "clip_on": False, "zorder": 3}
+        roc, pr = (marks.points(axes, theme.TRUTH, **look) for axes in (self.roc, self.pr))
+
+        def place(counts: metrics.Counts) -> None:
+            roc.set_data([counts.fpr], [counts.recall])
+            pr.set_data([counts.recall], [counts.precision])
+
+        return place
+
+
+def pr_steps(ranking: metrics.Ranking) -> tuple[Floats, Floats]:
+    """The corners of the PR staircase, two for each threshold. Its area is average precision."""
+    precision, recall, _ = ranking.pr_curve()
+    return np.repeat(np.r_[0, recall], 2)[1:-1], np.repeat(precision, 2)
+
+
+def _thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Drop the points that the curve reaches by moving less than a pixel."""
+    if len(x) <= _PIXELS:
+        return x, y
+    travelled = np.r_[0, np.cumsum(np.abs(np.diff(x)) + np.abs(np.diff(y)))]
+    moves = np.diff(np.floor(travelled * _PIXELS)) > 0
+    keep = np.r_[True, moves] | np.r_[moves, True]
+    return x[keep], y[keep]
