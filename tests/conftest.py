@@ -1,6 +1,8 @@
 import pytest
 from hypothesis import settings
 
+from companion import _sandbox
+
 settings.register_profile("course", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("course")
 
@@ -14,3 +16,12 @@ def pytest_collection_modifyitems(config, items):
 
 def pytest_addoption(parser):
     parser.addini("house_style", "hold the content to this course's rules", "bool", default=True)
+
+
+@pytest.fixture
+def no_sandbox(monkeypatch):
+    """Check functions in this process, which saves starting another for each of hundreds."""
+    monkeypatch.setattr(
+        "companion.authoring._questions.code.run_apart",
+        lambda function, cases: [_sandbox.run(function, case) for case in cases],
+    )

@@ -1,18 +1,24 @@
 """The checker's messages, on exercises made for the purpose."""
 
 import itertools
+import re
 import sys
+import textwrap
+import threading
 from decimal import Decimal
 from fractions import Fraction
+from types import ModuleType, SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
+from IPython.core.autocall import ZMQExitAutocall
 
-from companion import exercises
-from companion.authoring._questions import running
+from companion import _sandbox, exercises
+from companion.authoring import Choice, Prediction
 from companion.authoring._questions.code import code
 from companion.authoring._questions.number import Number, readings
 
@@ -100,6 +106,7 @@ def centre():
 
 
 @pytest.mark.parametrize("container", [list, tuple, iter, pd.Series, np.float32])
+@pytest.mark.usefixtures("no_sandbox")
 def test_any_container_passes(centre, container):
     assert centre.check(lambda z: container(z - z.mean())).correct
 
@@ -129,7 +136,7 @@ def interrupted(z):
         (lambda z: None, "returned nothing"),
         (lambda z: z * np.nan, "yours is [nan, nan]. NaN"),
         (lambda z: z[:, None], "a sequence of length 2: [-1, 1]. Yours is of shape (2, 1)"),
-        (lambda z: 0.0, "Yours is one number: 0. It returned that for every input"),
+        (lambda z: 0.0, "Yours is one number: 0. Your function never uses its arguments"),
         (lambda z: [-1, 1], "For z = [6, 1, 2],"),
         (lambda z: z, "For z = [1, 3], the result should be [-1, 1], and yours is [1, 3]."),
         (lambda z: z - z.mean() + 1e-5, "yours is [-0.99999, 1.00001]"),
@@ -144,6 +151,7 @@ def interrupted(z):
         (np.array([-1, 1]), "Pass the function itself"),
     ],
 )
+@pytest.mark.usefixtures("no_sandbox")
 def test_what_a_function_can_do_wrong(centre, answer, message):
     feedback = centre.check(answer)
     assert not feedback.correct
@@ -151,15 +159,106 @@ def test_what_a_function_can_do_wrong(centre, answer, message):
     assert centre.check(centre.answer).correct
 
 
-def test_an_endless_loop_is_stopped(centre, monkeypatch):
-    def endless(z):
-        while True:
-            z = z + 1
+@pytest.mark.usefixtures("no_sandbox")
+def test_a_constant_result_from_the_arguments_is_not_called_ignoring_them(centre):
+    assert "never uses" not in centre.check(lambda z: np.sum(z == 0)).message
+    assert "never uses" not in centre.check(lambda z: [z[0] * 0 for _ in range(2)]).message
 
-    monkeypatch.setattr(running, "PATIENCE", 0.01)
-    tracer = sys.gettrace()
-    assert "loop that never ends" in centre.check(endless).message
-    assert sys.gettrace() is tracer
+
+@pytest.mark.parametrize(("answer", "typed"), [(10.5, "10"), (10.5, "11"), (125.0, "130")])
+def test_a_coarse_rounding_is_not_called_correct(answer, typed):
+    assert number(answer).check(typed).message == "Close. Give at least 3 significant digits."
+
+
+def typed_in(source, **names):
+    """A function as a notebook holds it: in no module that another process could import."""
+    names |= {"__name__": "__main__", "np": np}
+    exec(f"def centre(z):\n{textwrap.indent(source, '    ')}", names)
+    return names["centre"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "while True: pass",
+        "while True:\n try:\n  while True: print(z)\n except: pass",
+        "return 10**10**10",
+    ],
+)
+def test_an_endless_function_is_stopped(centre, monkeypatch, source):
+    monkeypatch.setattr(_sandbox, "PATIENCE", 0.05)
+    message = centre.check(typed_in(source)).message
+    assert message.startswith("For z = [1, 3], your function was stopped after 0.05 seconds")
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["kept = []\nfor _ in range(2000): kept.append(np.ones(10**5))", "return len([0] * 10**8)"],
+)
+def test_a_greedy_function_is_stopped(centre, monkeypatch, source):
+    monkeypatch.setattr(_sandbox, "MEMORY", 150)
+    assert "had taken 150 MB" in centre.check(typed_in(source)).message
+
+
+def test_no_way_out_ends_the_kernel(centre):
+    asked = []
+    shell = SimpleNamespace(ask_exit=lambda: asked.append(True), lock=threading.Lock())
+    assert "SystemExit" in centre.check(typed_in("exit()", exit=ZMQExitAutocall(shell))).message
+    assert not asked
+    crash = typed_in("import os\nreturn z - z.mean() if len(z) == 2 else os._exit(1)")
+    assert "For z = [6, 1, 2], your function ended Python" in centre.check(crash).message
+
+
+def test_a_function_keeps_its_helpers_and_its_prints(centre, capsys):
+    assert centre.check(typed_in("print(len(z))\nreturn z - mean(z)", mean=lambda z: z.mean()))
+    assert capsys.readouterr().out == "2\n3\n"
+
+    def too_far(z):
+        return z[5]
+
+    assert centre.check(too_far).message.endswith("in the line: return z[5]")
+
+
+def test_a_function_that_cannot_be_sent_is_still_checked(centre, monkeypatch):
+    assert centre.check(typed_in("with lock: return z - z.mean()", lock=threading.Lock()))
+    monkeypatch.setitem(sys.modules, "only_here", ModuleType("only_here"))
+    assert centre.check(typed_in("return m and z - z.mean()", m=sys.modules["only_here"]))
+
+
+def test_the_solution_shows_only_after_a_try():
+    def shown(feedback):
+        return str(feedback._repr_mimebundle_())
+
+    question = Number("mine", answer=4, mistakes={}, hint="NUDGE", explanation="WORKED")
+    assert "NUDGE" in shown(question.check(""))
+    assert "WORKED" not in shown(question.check(""))
+    assert "WORKED" in shown(question.check("5"))
+
+
+def test_a_prediction_has_no_verdict_in_its_text():
+    asked = Prediction("mine", "Which?", right={"Up": "BECAUSE"}, wrong={"Down": "NOT SO"})
+    page = BeautifulSoup(asked._repr_html_(), "html.parser")
+    assert not re.search(r"BECAUSE|NOT SO|Yes\.|No\.", page.get_text() + repr(asked))
+    assert {tag["data-why"] for tag in page.select("[data-why]")} == {"BECAUSE", "NOT SO"}
+
+
+@pytest.mark.parametrize(
+    ("write", "cure"),
+    [
+        (lambda: number("4"), "must be a number"),
+        (lambda: Number("n", answer=4, mistakes={5: "No."}, hint="", explanation=""), "message to"),
+        (lambda: Choice("c", answer="A", mistakes={"b": ""}, hint="", explanation=""), "letter"),
+        (lambda: Prediction("p", "?", right={"a": "", "b": ""}, wrong={"c": ""}), "exactly one"),
+        (lambda: code(cases=[1], mistakes={}, hint="", explanation="")(raises), "tuples"),
+        (
+            lambda: code(cases=[([],)], mistakes={}, hint="", explanation="")(raises).check(len),
+            "own solution raised IndexError",
+        ),
+    ],
+)
+def test_an_authors_slip_is_named(write, cure):
+    with pytest.raises(ValueError, match=cure):
+        write()
 
 
 def test_a_students_text_stays_text(centre):
@@ -169,4 +268,5 @@ def test_a_students_text_stays_text(centre):
 
 @pytest.mark.parametrize("typed", ["c", "C", "(c)", " c. "])
 def test_a_letter_as_students_type_it(typed):
-    assert exercises.three_sigma_alarm.check(typed).correct
+    mistakes = {"a": "No.", "b": "No."}
+    assert Choice("toy", answer="c", mistakes=mistakes, hint="", explanation="").check(typed)

@@ -6,7 +6,7 @@ from companion._course import notebooks
 from companion._course.export.folder import Folder
 
 
-def export(directory: Path, *, answers: bool = False) -> int:
+def export(directory: Path, *, answers: bool = False, sliders: bool = False) -> int:
     """Write the site of the notebooks at hand, from the outputs stored in them."""
     folder = Folder(directory.expanduser())  # refuses at once, before the slow part
 

@@ -41,6 +41,13 @@ class Choice(Exercise):
     def __init__(
         self, name: str, *, answer: str, mistakes: Mapping[str, str], hint: str, explanation: str
     ) -> None:
+        if answer in mistakes or not {answer, *mistakes} <= set(string.ascii_lowercase):
+            raise ValueError(
+                "answer is one small letter, and mistakes maps each other letter to why it is "
+                'wrong, as in answer="b", mistakes={"a": "That is the median."}.'
+            )
+        if not mistakes:
+            raise ValueError("A choice needs at least one wrong option.")
         by_message = {why: letter for letter, why in mistakes.items()}
         super().__init__(name, answer, by_message, hint, f"({answer}) {explanation}")
         self._reasons = {answer: explanation, **mistakes}
@@ -57,7 +64,7 @@ class Choice(Exercise):
 
 
 class Prediction(Choice):
-    """The question before an explorer, shown by a cell that ends in `exercises.predict_NAME`.
+    """The question before an explorer, shown by a cell that ends in it.
 
     `right` and `wrong` map each option to its explanation. The options are plain HTML that
     unfolds on a click, so they need no kernel and no script.
@@ -66,6 +73,8 @@ class Prediction(Choice):
     def __init__(
         self, explorer: str, question: str, *, right: Mapping[str, str], wrong: Mapping[str, str]
     ) -> None:
+        if len(right) != 1 or right.keys() & wrong.keys():
+            raise ValueError("right must hold exactly one option, which is not among the wrong.")
         ((right_option, explanation),) = right.items()
         # A fixed shuffle: where an author put the right option says nothing about its place.
         order = sorted({**right, **wrong}, key=lambda o: zlib.crc32(f"{o} {explorer}".encode()))
@@ -76,7 +85,7 @@ class Prediction(Choice):
             f"predict_{explorer}",
             answer=letter[right_option],
             mistakes={letter[option]: why for option, why in wrong.items()},
-            hint=f"Set up the question in `explorers.{explorer}()` and watch.",
+            hint=f"Set up the question in the explorer `{explorer}`, and watch.",
             explanation=explanation,
         )
 

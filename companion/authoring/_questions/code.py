@@ -1,12 +1,16 @@
 """Exercises whose answer is a function, judged by what it does."""
 
 import ast
+import dis
 import inspect
+import linecache
+import sys
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from typing import Any
 
+from companion._sandbox import Cases, Function, Outcome, plain, run, run_apart, same
 from companion.authoring._questions.exercise import (
     Exercise,
     Feedback,
@@ -14,10 +18,6 @@ from companion.authoring._questions.exercise import (
     is_blank,
     unanswered,
 )
-from companion.authoring._questions.running import PATIENCE, Outcome, Stopped, plain, run, same
-
-Function = Callable[..., Any]
-Cases = Sequence[tuple[Any, ...]]
 
 
 def code(
@@ -54,6 +54,8 @@ class Code(Exercise):
         super().__init__(solution.__name__, solution, dict(mistakes), hint, explanation)
         self._make_cases, self._tolerance, self._compare = cases, tolerance, compare
         self._parameters = list(inspect.signature(solution).parameters)
+        if not callable(cases) and not (cases and all(isinstance(case, tuple) for case in cases)):
+            raise ValueError("cases must list tuples of arguments, such as [(1, 2)] or [(x,)].")
 
     def solution(self) -> str:
         return Markdown(f"{super().solution()}\n\n```python\n{self._source}```")
@@ -81,15 +83,20 @@ class Code(Exercise):
         if not _accepts(answer, self._parameters):
             return Feedback(False, f"Your function must take these arguments: {call}.")
 
-        given = []
-        for case in self._cases:
-            given.append(run(answer, case))
-            if isinstance(given[-1].error, Stopped | KeyboardInterrupt):
-                return Feedback(False, f"{self._on(case)} {_failure(given[-1])}")
-        if all(o.value is ... or isinstance(o.error, NotImplementedError) for o in given):
+        ours = any(answer is known for known in (self.answer, *self._mistakes.values()))
+        given = self._outcomes(answer) if ours else run_apart(answer, self._cases)
+        for case, outcome in zip(self._cases, given, strict=False):
+            sys.stdout.write(outcome.printed)
+            if outcome.stopped:
+                return Feedback(False, f"{self._on(case)} {_failure(answer, outcome)}")
+        if all(outcome.value is ... for outcome in given):
             return unanswered("Replace the ... with your code, and run the cell.")
 
         expected = self._outcomes(self.answer)
+        for case, outcome in zip(self._cases, expected, strict=True):
+            if outcome.failure:
+                fault = f"{self._on(case)} the exercise's own solution {outcome.failure}"
+                raise ValueError(f"{fault}. Its author must correct that solution or this case.")
         agree = list(map(self._agree, self._cases, expected, given))
         if all(agree):
             return self._unless_input_changed(given)
@@ -97,21 +104,22 @@ class Code(Exercise):
             if all(map(self._agree, self._cases, self._outcomes(mistake), given)):
                 return Feedback(False, message)
         first = agree.index(False)
-        message = f"{self._on(self._cases[first])} {_difference(expected[first], given[first])}"
-        if isinstance(given[0].value, float) and all(
-            same(given[0].value, o.value, 0) for o in given
-        ):
-            message += " It returned that for every input: compute the result from the arguments."
+        on = self._on(self._cases[first])
+        if given[first].failure:
+            return Feedback(False, f"{on} {_failure(answer, given[first])}")
+        message = f"{on} {_difference(expected[first], given[first])}"
+        if isinstance(given[first].value, float | list) and _ignores_its_arguments(answer):
+            message += " Your function never uses its arguments: compute the result from them."
         return Feedback(False, message)
 
     def _outcomes(self, function: Function) -> list[Outcome]:
         return [run(function, case) for case in self._cases]
 
     def _agree(self, case: tuple[Any, ...], expected: Outcome, given: Outcome) -> bool:
-        if self._compare is not None and not (expected.error or given.error):
+        if self._compare is not None and not (expected.failure or given.failure):
             expected = run(partial(self._compare, expected.value), case)
             given = run(partial(self._compare, given.value), case)
-        if expected.error or given.error:
+        if expected.failure or given.failure:
             return False
         return same(expected.value, given.value, self._tolerance)
 
@@ -141,18 +149,20 @@ def _accepts(function: Function, parameters: list[str]) -> bool:
     return True
 
 
-def _failure(outcome: Outcome) -> str:
-    error = outcome.error
-    if isinstance(error, Stopped | KeyboardInterrupt):
-        when = f"after {PATIENCE} seconds" if isinstance(error, Stopped) else "before it finished"
-        return f"your function was stopped {when}. Look for a loop that never ends."
-    place = f"\nin the line: {outcome.line}" if outcome.line else ""
-    return f"your function raised {type(error).__name__}: {str(error)[:300]}{place}"
+def _failure(function: Function, outcome: Outcome) -> str:
+    line = linecache.getline(function.__code__.co_filename, outcome.line) if outcome.line else ""
+    return f"your function {outcome.failure}" + (f"\nin the line: {line.strip()}" if line else "")
+
+
+def _ignores_its_arguments(function: Function) -> bool:
+    if not inspect.isfunction(function):
+        return False
+    steps = [step for step in dis.get_instructions(function) if step.opname.startswith("LOAD")]
+    loaded = {name for step in steps for name in step.argrepr.split(", ")}
+    return not loaded & inspect.signature(function).parameters.keys()
 
 
 def _difference(expected: Outcome, given: Outcome) -> str:
-    if given.error is not None:
-        return _failure(given)
     if given.value is None or given.value is ...:
         return "your function returned nothing. End it with a return line; print is not enough."
     want, got = _shown(expected.value), _shown(given.value)

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from decimal import Decimal
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,8 @@ _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,.'’ _])\d{3}(\1\d{3})*([.,]\d+)?")
 class Number(Exercise):
     """A question with one numeric answer.
 
-    An `int` must be met exactly; a `float` may be rounded to `digits` significant digits.
+    An `int` must be met exactly. A `float` may be rounded to `digits` significant digits, and
+    from 10 up to no fewer than three: neither 10 nor 11 passes for 10.5.
     `mistakes` maps each message to the value that this mistake gives.
     """
 
@@ -34,7 +35,11 @@ class Number(Exercise):
         digits: int = 2,
     ) -> None:
         super().__init__(name, answer, dict(mistakes), hint, explanation)
-        self._digits = digits
+        if not isinstance(answer, Real) or not math.isfinite(answer):
+            raise ValueError(f"answer must be a number, such as 4 or 0.25, but got {answer!r}.")
+        if not all(isinstance(value, Real) for value in mistakes.values()):
+            raise ValueError('mistakes maps a message to a number, as in {"You added.": 5}.')
+        self._digits = max(digits, 3) if abs(answer) >= 10 else digits
 
     def _judge(self, answer: Any) -> Feedback:
         if is_blank(answer):
@@ -60,16 +65,18 @@ class Number(Exercise):
             return min(fitting, key=lambda pair: pair[0])[1]
         if self._fits(value / 100, self.answer) and 0 < self.answer <= 1:
             return Feedback(False, f"If you mean {value:g} per cent, type {value:g}%.")
-        if isinstance(self.answer, int):
+        if isinstance(self.answer, Integral):
             if abs(value - self.answer) < 1:
                 return Feedback(False, "Close, but the answer is a whole number. Which one?")
-        elif value in [float(f"{self.answer:.{few}g}") for few in range(1, self._digits)]:
+        elif value == float(f"{value:.{max(self._digits - 1, 1)}g}") and any(
+            rounds_to(self.answer, value, digits=few) for few in range(1, self._digits)
+        ):
             return Feedback(False, f"Close. Give at least {self._digits} significant digits.")
         side = "large" if value > self.answer else "small"
-        return Feedback(False, f"{value:,.10g} is too {side}. For a nudge, ask for the hint.")
+        return Feedback(False, f"{value:,.10g} is too {side}. For a nudge, open the hint.")
 
     def _fits(self, value: float, exact: float) -> bool:
-        if isinstance(self.answer, int) and isinstance(exact, int):
+        if isinstance(self.answer, Integral) and isinstance(exact, Integral):
             return math.isclose(value, exact, rel_tol=1e-12, abs_tol=1e-12)
         return rounds_to(exact, value, digits=self._digits)
 

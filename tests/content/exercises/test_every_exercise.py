@@ -48,6 +48,7 @@ def test_each_mistake_fails_with_its_own_message(exercise):
 
 
 @each()
+@pytest.mark.usefixtures("no_sandbox")
 def test_nothing_breaks_the_checker(exercise):
     answers = [..., None, "", float("nan"), np.ones((2, 3)), {}, object(), 10**400, "é" * 999]
     results = [None, float("nan"), np.ones((2, 3)), "text", {1: 2}, [[1], [2, 3]], 0.5, 1j]
@@ -77,6 +78,8 @@ def test_the_solution_shown_passes_when_pasted_into_its_notebook(exercise):
 
 
 @each(Code)
+@pytest.mark.house_style
+@pytest.mark.usefixtures("no_sandbox")
 def test_a_differently_written_answer_passes(exercise):
     other = getattr(
         import_module(f"tests.content.exercises.test_{HOME[exercise._name]}"), exercise._name
@@ -87,6 +90,7 @@ def test_a_differently_written_answer_passes(exercise):
 
 
 @each(Code)
+@pytest.mark.usefixtures("no_sandbox")
 def test_the_notebooks_stub_fails(exercise):
     namespace = notebook_imports(exercise)
     code = cells(HOME[exercise._name], "code")

@@ -1,0 +1,184 @@
+"""Call a student's function in a process of its own, so that nothing it does can harm the kernel.
+
+That process imports this module, which is why it stands apart from `authoring` and its libraries.
+"""
+
+import builtins
+import copy
+import faulthandler
+import io
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+import traceback
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from contextlib import redirect_stdout, suppress
+from dataclasses import dataclass
+from itertools import islice
+from numbers import Real
+from pathlib import Path
+from typing import IO, Any
+
+import cloudpickle
+import numpy as np
+
+PATIENCE = 10  # seconds for one small input
+MEMORY = 500  # MB
+_MOST_VALUES = 100_000
+_MOST_PRINTED = 2000  # characters for one input
+
+Function = Callable[..., Any]
+Cases = Sequence[tuple[Any, ...]]
+
+
+@dataclass
+class Outcome:
+    """What one call did."""
+
+    value: Any = None  # as nested lists of floats, where the result was made of numbers
+    failure: str = ""  # what "your function ..." did instead of returning
+    stopped: bool = False  # no later input is tried
+    line: int | None = None  # the number of the function's own line that raised
+    changed: int | None = None  # the position of an argument that the call changed
+    printed: str = ""
+
+
+def run(function: Function, arguments: Sequence[Any]) -> Outcome:
+    """Call the function here, on a copy of the arguments."""
+    given = copy.deepcopy(arguments)
+    try:
+        with warnings.catch_warnings(), np.errstate(all="ignore"):
+            warnings.simplefilter("ignore")  # the message names a NaN better than a warning does
+            outcome = Outcome(plain(function(*given)))
+    except NotImplementedError:
+        return Outcome(...)
+    except KeyboardInterrupt:
+        return _stopped("before it finished")
+    except BaseException as error:  # exit() too
+        file = getattr(getattr(function, "__code__", None), "co_filename", None)
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [None, *(at.lineno for at in frames if at.filename == file)]
+        return Outcome(failure=f"raised {type(error).__name__}: {error!s:.300}", line=lines[-1])
+    for position, (before, after) in enumerate(zip(arguments, given, strict=True)):
+        if isinstance(before, np.ndarray | list) and not same(plain(before), plain(after), 0):
+            outcome.changed = position
+    return outcome
+
+
+def run_apart(function: Function, cases: Cases) -> list[Outcome]:
+    """The outcome of each case, up to the first that takes too much time or memory."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        task, results, log = (Path(folder, name) for name in ("task", "results", "log"))
+        try:
+            with task.open("wb") as file:
+                _Pickler(file).dump((function, cases, PATIENCE))
+        except (pickle.PicklingError, TypeError):  # it uses an open file, say
+            return [run(function, case) for case in cases]
+        with log.open("wb") as file:
+            ending = _watch([str(task), str(results)], file)
+        if not results.exists():  # it uses a module that only this kernel has
+            return [ending] if ending else [run(function, case) for case in cases]
+        outcomes = []
+        with results.open("rb") as stored, suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                outcomes.append(pickle.load(stored))
+        if b"Timeout (" in log.read_bytes():  # faulthandler's last words
+            ending = _stopped(f"after {PATIENCE} seconds")
+    ending = ending or Outcome(failure="ended Python before it returned.", stopped=True)
+    return [*outcomes, ending][: len(cases)]
+
+
+def _watch(files: list[str], log: IO[bytes]) -> Outcome | None:
+    """Run `_work` in a new Python. If that had to be ended, say why."""
+    import psutil
+
+    program = f"from {__name__} import _work; _work(*{files!a})"
+    with subprocess.Popen(
+        [sys.executable, "-c", program],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "MPLBACKEND": "agg"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=log,
+    ) as process:
+        try:
+            # On Windows, the process that was started is only the launcher of the one that works.
+            worker = psutil.Process(int(process.stdout.readline()))  # type: ignore[union-attr]
+            while worker.memory_info().rss < MEMORY * 1e6:
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(0.01)
+                    return None
+            return _stopped(f"when it had taken {MEMORY} MB of memory", ", or a huge array")
+        except (psutil.NoSuchProcess, ValueError):
+            return None
+        except KeyboardInterrupt:
+            return _stopped("before it finished")
+        finally:
+            process.kill()
+
+
+def _work(task: str, results: str) -> None:
+    print(os.getpid(), flush=True)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    function, cases, patience = pickle.loads(Path(task).read_bytes())
+    vars(builtins)["display"] = print  # a notebook has it without an import
+    with open(results, "wb", buffering=0) as file:
+        for case in cases:
+            faulthandler.dump_traceback_later(patience, exit=True)  # no `except` can catch this
+            with redirect_stdout(_Beginning()) as printed:
+                outcome = run(function, case)
+            outcome.printed = printed.getvalue()
+            try:
+                file.write(cloudpickle.dumps(outcome))
+            except (pickle.PicklingError, TypeError):
+                kind = type(outcome.value).__name__
+                pickle.dump(Outcome(failure=f"returned a {kind} that cannot be compared."), file)
+
+
+def _stopped(when: str, other_cause: str = "") -> Outcome:
+    advice = f"Look for a loop that never ends{other_cause}."
+    return Outcome(failure=f"was stopped {when}. {advice}", stopped=True)
+
+
+class _Pickler(cloudpickle.Pickler):
+    def reducer_override(self, thing: Any) -> Any:
+        if type(thing).__name__.endswith("ExitAutocall"):  # a notebook's exit() ends its kernel
+            return copy.copy, (sys.exit,)
+        return super().reducer_override(thing)
+
+
+class _Beginning(io.StringIO):
+    """Keeps the first of what is printed."""
+
+    def write(self, text: str) -> int:
+        return super().write(text[: max(0, _MOST_PRINTED - self.tell())])
+
+
+def plain(value: Any) -> Any:
+    """Forget the container: arrays, tuples, Series and generators all become lists."""
+    if isinstance(value, Real | np.bool_):
+        return float(value)
+    if isinstance(value, str | bytes | Mapping | Set) or not isinstance(value, Iterable):
+        return value
+    is_array = hasattr(value, "__array__")
+    items = np.asarray(value) if is_array else list(islice(value, _MOST_VALUES + 1))
+    if (np.size(items) if is_array else len(items)) > _MOST_VALUES:
+        raise OverflowError(f"the result has over {_MOST_VALUES:,} values")
+    if isinstance(items, np.ndarray):
+        return items.astype(float).tolist() if items.dtype.kind in "biuf" else plain(items.tolist())
+    return [plain(item) for item in items]
+
+
+def same(expected: Any, given: Any, tolerance: float) -> bool:
+    """Do two plain values have one shape and nearly the same numbers?"""
+    if isinstance(expected, list):
+        return (
+            isinstance(given, list)
+            and len(given) == len(expected)
+            and all(same(a, b, tolerance) for a, b in zip(expected, given, strict=True))
+        )
+    if isinstance(expected, float) and isinstance(given, float):
+        return bool(np.isclose(given, expected, tolerance, tolerance / 100, equal_nan=True))
+    return type(given) is type(expected) and bool(given == expected)
