@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from companion._inputs import checks
 from companion._inputs.checks import Floats
+from companion._numerics.lp_loss import at_minimum
 
 __all__ = ["Descent", "gradient_descent"]
 
@@ -18,6 +19,7 @@ _Status = Literal["converged", "descending", "bouncing", "diverged"]
 _EXPLODED = 1e6  # times the first loss
 _ROUNDING = 1e-12  # of the first loss
 _MAX_PATH = 10_000_000  # numbers
+_MAX_WORK = 10**10  # rows × features × steps
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,7 +71,7 @@ def gradient_descent(
     X : features of shape (n, d). Include a column of ones for an intercept.
     y : n targets.
     step_size : above 0.
-    steps : how many steps to take.
+    steps : how many steps to take. Rows × features × steps may be at most 10¹⁰.
     p : at least 1. The default, 2, is the squared loss.
     start : the first weights. The default is zeros.
 
@@ -88,6 +90,12 @@ def gradient_descent(
         raise ValueError(f"X needs a row for each example and a column a feature: {X.shape}.")
     step_size = float(checks.positive(checks.number(step_size, "step_size"), "step_size"))
     steps = checks.count(steps, "steps", high=min(_MAX_PATH // X.shape[1], checks.MAX_ROWS))
+    if steps * X.size > _MAX_WORK:
+        raise ValueError(
+            f"{steps:,} steps over {len(X):,} rows would take too long. Take at most "
+            f"{_MAX_WORK // X.size:,} steps, or use fewer rows. For the squared loss, "
+            "np.linalg.lstsq(X, y) needs no steps."
+        )
     if (p := checks.number(p, "p")) < 1:
         raise ValueError(f"p must be at least 1, or the loss is not convex, but got {p:g}.")
     w = np.zeros(X.shape[1]) if start is None else checks.vector(start, "start")
@@ -110,14 +118,15 @@ def gradient_descent(
     return Descent(path, losses, _status(X, pull, losses, p))
 
 
+def loss(X: Floats, y: Floats, w: Floats, p: float) -> Floats:
+    """The mean of |y - Xw|ᵖ, for one w or for a row of weights each."""
+    return np.mean(np.abs(y - w @ X.T) ** p, axis=-1)
+
+
 def _status(X: Floats, pull: Floats, losses: Floats, p: float) -> _Status:
     rose = np.diff(losses) > _ROUNDING * losses[0]
     if p == 2 and rose.any():  # on a parabola, one step uphill is followed by ever larger ones
         return "diverged"
-    # A short gradient may only mean a flat valley. At the minimum, the features can explain
-    # none of the examples' pull, whatever their units.
-    scaled = X / np.maximum(np.abs(X).max(axis=0), np.finfo(float).tiny)
-    explained = scaled @ np.linalg.lstsq(scaled, pull)[0]
-    if explained @ explained <= 1e-4 * (pull @ pull) or losses[-1] <= 1e-5**p * losses[0]:
+    if at_minimum(X, pull) or losses[-1] <= 1e-5**p * losses[0]:
         return "converged"
     return "bouncing" if rose[-10:].any() else "descending"

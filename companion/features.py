@@ -8,6 +8,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 from numpy.typing import ArrayLike
 
+from companion._display import formulas
 from companion._inputs import checks
 from companion._inputs.checks import Floats
 
@@ -15,8 +16,6 @@ __all__ = ["monomial_names", "monomials"]
 
 _MAX_FEATURES = 100_000
 _MAX_ENTRIES = checks.MAX_ROWS * (checks.MAX_DEGREE + 1)
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def monomials(X: ArrayLike, degree: int) -> Floats:
@@ -64,15 +63,7 @@ def monomial_names(p: int, degree: int) -> list[str]:
     >>> monomial_names(2, 2)
     ['1', 'x₁', 'x₂', 'x₁²', 'x₁x₂', 'x₂²']
     """
-
-    def power(j: int, exponent: int) -> str:
-        x = "x" if p == 1 else "x" + str(j + 1).translate(_SUBSCRIPTS)
-        return x if exponent == 1 else x + str(exponent).translate(_SUPERSCRIPTS)
-
-    return [
-        "".join(power(j, inputs.count(j)) for j in sorted(set(inputs))) or "1"
-        for inputs in _factors(p, degree)
-    ]
+    return [formulas.monomial(factors, p) for factors in _factors(p, degree)]
 
 
 def _factors(p: int, degree: int) -> list[tuple[int, ...]]:

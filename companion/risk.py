@@ -1,4 +1,4 @@
-"""Regression tasks whose true risk is known exactly."""
+"""Tasks whose true risk is known exactly, and how far a training or test error is from it."""
 
 from __future__ import annotations
 
@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from companion import polynomial
 from companion._inputs import checks
 from companion._inputs.checks import Floats, Seed
+from companion._numerics.orthogonal import factorise
 
 __all__ = ["FourPoints", "Task"]
 
@@ -37,7 +39,6 @@ class Task:
 
     Examples
     --------
-    >>> from companion import polynomial
     >>> task = Task("sine", noise=0.3)
     >>> x, y = task.sample(1000, seed=0)
     >>> print(f"{task.true_risk(polynomial.fit(x, y, 5)):.2f}")
@@ -85,6 +86,60 @@ class Task:
         misses = predictions - self.f(_NODES)
         return self.noise**2 + np.square(misses, out=misses) @ _WEIGHTS
 
+    def bias_and_variance(self, x: ArrayLike, degree: int) -> tuple[float, float]:
+        """The exact bias² and variance of a polynomial fitted to noisy targets at these inputs.
+
+        Both are means over [-1, 1], and the fit's expected true risk is bias² + variance + σ².
+
+        Examples
+        --------
+        >>> bias_squared, variance = Task("line", noise=0.5).bias_and_variance([-1, 1], 0)
+        >>> print(f"{bias_squared:.3f} {variance:.3f}")
+        0.333 0.125
+        """
+        x = checks.vector(x, "x")
+        # A fit is linear in y. So the mean fit is the fit to the targets without their noise,
+        mean_fit = polynomial.fit(x, self.f(x), degree).predict(_NODES)
+        # and each of the orthonormal features q has a weight of its own, with variance σ².
+        basis, _ = factorise(x, degree, np.ones(x.size, bool))
+        bias_squared = (mean_fit - self.f(_NODES)) ** 2
+        variance = self.noise**2 * sum(q**2 for q in basis.at(_NODES))
+        return float(bias_squared @ _WEIGHTS), float(variance @ _WEIGHTS)
+
+    def optimism(self, n: int, degree: int) -> float:
+        """By how much a polynomial's training error is below its true risk, on average.
+
+        It holds for n fixed inputs, with the risk measured at those same inputs.
+
+        Examples
+        --------
+        >>> print(f"{Task(noise=0.3).optimism(20, 3):.3f}")
+        0.036
+        """
+        n = checks.count(n, "n", low=1)
+        d = checks.count(degree, "degree", high=n - 1) + 1
+        return 2 * self.noise**2 * d / n
+
+
+def expected_errors(task: Task, x: Floats, max_degree: int) -> tuple[Floats, Floats]:
+    """Each degree's expected training error and true risk, both measured at the fixed inputs x.
+
+    They lie equally far below and above the risk of the best polynomial of that degree.
+    """
+    best = task.noise**2 + polynomial.fit_degrees(x, task.f(x), max_degree).training_error
+    gap = np.array([task.optimism(len(x), degree) for degree in range(max_degree + 1)])
+    return best - gap / 2, best + gap / 2
+
+
+def risk_at(task: Task, x: Floats, predictions: Floats) -> Floats:
+    """The true risk of predictions for the fixed inputs x, whose targets get new noise."""
+    return task.noise**2 + np.mean((predictions - task.f(x)) ** 2, axis=-1)
+
+
+def regret(task: Task, model: Any) -> Floats:
+    """How much a model loses against the true function: R - σ²."""
+    return task.true_risk(model) - task.noise**2
+
 
 class FourPoints:
     """(x, y) is uniform on the four points (±1, ±1), and the predictors are f(x) = wx.
@@ -117,6 +172,68 @@ class FourPoints:
     def true_risk(self, w: ArrayLike) -> Floats:
         """R(w) = E (y - wx)² = 1 + w², since x² = y² = 1 and E xy = 0."""
         return 1 + checks.numbers(w, "w") ** 2
+
+    def expected_errors(self, n: ArrayLike) -> tuple[Floats, Floats]:
+        """The training error and the true risk of the fitted slope, averaged over all samples."""
+        sizes = checks.numbers(n, "n")
+        if (sizes < 1).any() or (sizes % 1).any():
+            raise ValueError("n counts examples, so it must be a whole number of at least 1.")
+        return 1 - 1 / sizes, 1 + 1 / sizes
+
+
+class Lines:
+    """Two model classes for y = x + noise: the lines wx, and those lines with a spike at x = 0.
+
+    As w nears 1 the spike grows so thin that a sample misses it, and so tall that it still adds
+    w² to the true risk. So the second class does not converge uniformly.
+    """
+
+    task = Task("line", noise=0.5)
+
+    def __init__(self, *, spiked: bool) -> None:
+        self.spiked = spiked
+        self.best = 0.25 if spiked else 1.0  # w*, where the derivative of the true risk is 0
+
+    def spike(self, w: Any) -> tuple[Floats, Floats]:
+        """Half its width, which is the chance that x hits it, and its height."""
+        return ((1 - w) ** 4, w / (1 - w) ** 2) if self.spiked else (0 * w, 0 * w)
+
+    def true_risk(self, w: Any) -> Floats:
+        """R(w). The line misses by (1 - w)x plus the noise, and E x² = 1/3."""
+        chance, height = self.spike(w)
+        return self.task.noise**2 + (1 - w) ** 2 / 3 + chance * height**2
+
+    def training_error(self, w: Floats, x: Floats, y: Floats) -> Floats:
+        """The mean of (y - wx - spike)² for each w, multiplied out so that it is quick."""
+        order = np.argsort(np.abs(x))  # the examples that hit a spike are those nearest to 0
+        reach, height = self.spike(w)
+        hits = np.searchsorted(np.abs(x[order]), reach)
+        sum_x, sum_y = (np.r_[0, values[order].cumsum()][hits] for values in (x, y))
+        line = y @ y - 2 * w * (x @ y) + w**2 * (x @ x)
+        return (line + hits * height**2 - 2 * height * (sum_y - w * sum_x)) / x.size
+
+
+def validation_errors(
+    x: Floats, y: Floats, n: int, max_degree: int
+) -> tuple[polynomial.Fits, Floats]:
+    """Train every degree on the first n examples of each data set, and validate on the others."""
+    fits = polynomial.fit_degrees(x[..., :n], y[..., :n], max_degree)
+    # One example too many, because a single column would be read as one data set.
+    predictions = fits.predict(x[..., n - 1 :])[..., 1:]
+    return fits, np.mean((y[..., n:] - predictions) ** 2, axis=-1)
+
+
+def best_of(chances: Floats, looks: int) -> Floats:
+    """The chances of the best of several independent scores: it is at most k if all of them are.
+
+    `chances` are those of one score, from its lowest value to its highest.
+    """
+    return np.diff(chances.cumsum() ** looks, prepend=0)
+
+
+def copying_error(correlation: Floats) -> Floats:
+    """E (y - y')², when y' predicts y, and both have mean 0 and variance 1."""
+    return 2 * (1 - correlation)
 
 
 def _streams(seed: Seed) -> list[np.random.Generator]:

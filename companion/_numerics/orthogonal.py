@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.polynomial import Polynomial
 
 from companion._inputs.checks import Bools, Floats
 
@@ -90,6 +91,19 @@ def _pin(basis: Basis, x: Floats, used: Bools, q: Floats) -> Basis:
     places = np.flatnonzero(lost & used)
     inputs, first = np.unique(x[places], return_index=True)
     return basis._replace(pinned=(inputs, q[:, places[first]])) if inputs.size else basis
+
+
+def powers_about(basis: Basis, weights: Floats, origin: float) -> Floats:
+    """One fit's coefficients of 1, t, t², ..., where t = x - origin.
+
+    They come from running the basis's rule on the polynomial origin + t instead of on numbers.
+    """
+    centre, radius, a, b = (part[..., 0].tolist() for part in basis[:4])
+    terms = Basis(centre, radius, a, b).at(Polynomial([origin, 1]))
+    result = np.zeros(len(weights))
+    for w, q in zip(weights, terms, strict=True):
+        result[: q.coef.size] += w * q.coef
+    return result
 
 
 def dot(u: Floats, v: Floats) -> Floats:

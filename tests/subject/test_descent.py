@@ -49,6 +49,13 @@ def test_the_absolute_loss_bounces_and_never_diverges():
     assert gradient_descent(X, Y, step_size=50, p=1).status == "bouncing"
 
 
+def test_hours_of_steps_are_refused_with_a_number_that_is_allowed():
+    rows = np.ones(1_000_000)
+    with pytest.raises(ValueError, match="Take at most 10,000 steps"):
+        gradient_descent(rows, rows, step_size=0.1, steps=1_000_000)
+    assert gradient_descent(rows, rows, step_size=1e4, steps=10_000).diverged  # after one step
+
+
 def test_a_flat_valley_is_not_the_minimum():
     years = np.arange(2010, 2021)
     run = gradient_descent(np.c_[np.ones(11), years], years - 2000, step_size=1e-7, steps=500)
