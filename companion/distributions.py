@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from companion._inputs import checks
 from companion._inputs.checks import Floats, Seed
+from companion._numerics.overflow import refusing_overflow
 
 __all__ = ["SALARIES", "SOCCER", "Discrete", "gaussian_density", "gaussian_tail"]
 
@@ -43,28 +44,30 @@ class Discrete:
     @property
     def variance(self) -> float:
         """E (Z - E Z)²."""
-        return float(self.probabilities @ (self.values - self.mean) ** 2)
+        with refusing_overflow("The variance of these values"):
+            return float(self.probabilities @ (self.values - self.mean) ** 2)
 
     def at_least(self, a: ArrayLike) -> Floats:
         """P[Z >= a], the tail that Markov's inequality bounds."""
-        return self._mass_reaching(self.values, a)
+        a = checks.numbers(a, "a")
+        order = np.argsort(self.values)
+        too_small = np.searchsorted(self.values[order], a - _ROUNDING * np.abs(a))
+        mass_from = np.cumsum(self.probabilities[order][::-1])[::-1]  # of each value and all above
+        return np.minimum(np.append(mass_from, 0)[too_small], 1)
 
     def tail(self, a: ArrayLike) -> Floats:
         """P[|Z - E Z| >= a], the tail that Chebyshev's inequality bounds."""
-        return self._mass_reaching(np.abs(self.values - self.mean), a)
+        return distance_from_mean(self).at_least(a)
 
     def sample(self, size: int, *, seed: Seed = 0) -> Floats:
         """Draw `size` independent copies of Z."""
         size = checks.count(size, "size", high=checks.MAX_ROWS)
         return checks.generator(seed).choice(self.values, size, p=self.probabilities)
 
-    def _mass_reaching(self, heights: Floats, a: ArrayLike) -> Floats:
-        """The total probability of the values whose height is at least a, for each a."""
-        a = checks.numbers(a, "a")
-        order = np.argsort(-heights)  # the highest first, so those that reach a are the first few
-        mass_of_first = np.append(0, np.cumsum(self.probabilities[order]))
-        reaching = np.searchsorted(-heights[order], -(a - _ROUNDING * np.abs(a)), side="right")
-        return np.minimum(mass_of_first[reaching], 1)
+
+def distance_from_mean(z: Discrete) -> Discrete:
+    """The random variable |Z - E Z|."""
+    return Discrete(np.abs(z.values - z.mean), z.probabilities)
 
 
 SOCCER = Discrete([-1, 0, 1], [0.1, 0.8, 0.1])  # loss, draw, win
@@ -109,3 +112,12 @@ def gaussian_cutoff(p: float) -> float:
     1.96
     """
     return -NormalDist().inv_cdf(checks.share(p, "p"))
+
+
+def covariance_matrix(sigma1: float, sigma2: float, rho: float) -> Floats:
+    """Σ of two variables with these standard deviations and this correlation.
+
+    Its entries add up to the variance of the two variables' sum.
+    """
+    covariance = rho * sigma1 * sigma2
+    return np.array([[sigma1**2, covariance], [covariance, sigma2**2]])

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from companion._inputs import checks
-from companion._inputs.checks import Floats, Seed
+from companion._inputs.checks import Floats, Ints, Seed
+from companion._inputs.own_estimator import estimates_by
+from companion._numerics.overflow import refusing_overflow
+from companion.distributions import gaussian_above
 
 __all__ = ["NAMES", "Quality", "exact", "measure", "miss_probability", "simulate"]
 
@@ -19,35 +20,35 @@ _MAX_DRAWS = 5_000_000  # 40 MB
 
 
 class _Estimator(NamedTuple):
-    rule: Callable[..., Any]  # of (z, n), where z has one sample in each row
-    bias: Callable[..., Any]  # of (n, mu)
-    variance: Callable[..., Any]  # of (n, sigma)
+    rule: Callable[..., Any]  # of the first observation, the total of all of them, and their number
+    bias: Callable[..., Any]
+    variance: Callable[..., Any]
     least_n: int = 1
 
 
 _ESTIMATORS = {
     "constant 1": _Estimator(
-        rule=lambda z, n: np.ones(len(z)),
+        rule=lambda first, total, n: np.ones_like(total),
         bias=lambda n, mu: 1 - mu,
         variance=lambda n, sigma: 0,
     ),
     "sample mean": _Estimator(
-        rule=lambda z, n: z.sum(axis=1) / n,
+        rule=lambda first, total, n: total / n,
         bias=lambda n, mu: 0,
         variance=lambda n, sigma: sigma**2 / n,
     ),
     "first observation": _Estimator(
-        rule=lambda z, n: z[:, 0].copy(),
+        rule=lambda first, total, n: np.full_like(total, first),
         bias=lambda n, mu: 0,
         variance=lambda n, sigma: sigma**2,
     ),
     "mean + 1/n": _Estimator(
-        rule=lambda z, n: z.sum(axis=1) / n + 1 / n,
+        rule=lambda first, total, n: total / n + 1 / n,
         bias=lambda n, mu: 1 / n,
         variance=lambda n, sigma: sigma**2 / n,
     ),
     "sum / (n - 1)": _Estimator(
-        rule=lambda z, n: z.sum(axis=1) / (n - 1),
+        rule=lambda first, total, n: total / (n - 1),
         bias=lambda n, mu: mu / (n - 1),
         variance=lambda n, sigma: n * sigma**2 / (n - 1) ** 2,
         least_n=2,
@@ -70,7 +71,8 @@ class Quality(NamedTuple):
     @property
     def mse(self) -> float:
         """The mean squared error."""
-        return self.bias**2 + self.variance
+        with refusing_overflow("The squared bias"):
+            return self.bias**2 + self.variance
 
 
 def simulate(
@@ -107,16 +109,31 @@ def simulate(
     >>> print(estimates.shape, f"{estimates.mean():.1f}")
     (1000,) 2.0
     """
-    known = None if callable(estimator) else _look_up(estimator)
-    n = checks.count(n, "n", low=known.least_n if known else 1)
+    n = checks.count(n, "n", low=1 if callable(estimator) else _look_up(estimator).least_n)
+    return estimate(estimator, draw_samples(n=n, mu=mu, sigma=sigma, repeats=repeats, seed=seed))
+
+
+def draw_samples(*, n: int, mu: float, sigma: float, repeats: int, seed: Seed) -> Floats:
+    """Independent samples of n Gaussian observations, one sample in each row."""
     repeats = checks.count(repeats, "repeats", low=1, high=checks.MAX_ROWS)
     mu, sigma = checks.number(mu, "mu"), _above_zero(sigma, "sigma")
     if n * repeats > _MAX_DRAWS:
         raise ValueError(
             f"n × repeats is {n * repeats:,}, and the limit is {_MAX_DRAWS:,}. Lower one of them."
         )
-    samples = checks.generator(seed).normal(mu, sigma, (n, repeats)).T
-    return known.rule(samples, n) if known else _apply(estimator, samples)
+    return checks.generator(seed).normal(mu, sigma, (n, repeats)).T
+
+
+def estimate(estimator: str | Callable[[Floats], Any], samples: Floats) -> Floats:
+    """One estimate from each row of `samples`."""
+    if callable(estimator):
+        return estimates_by(estimator, samples)
+    return _look_up(estimator).rule(samples[:, 0], samples.sum(axis=1), samples.shape[1])
+
+
+def running_estimate(estimator: str, z: Floats, sizes: Ints) -> Floats:
+    """The estimate from the first n observations of one sample, for each n in `sizes`."""
+    return _look_up(estimator).rule(z[0], np.cumsum(z)[sizes - 1], sizes)
 
 
 def measure(estimates: ArrayLike, truth: float) -> Quality:
@@ -138,8 +155,11 @@ def measure(estimates: ArrayLike, truth: float) -> Quality:
     >>> measure([1, 3, 3, 5], truth=2)
     Quality(bias=1.0, variance=2.0)
     """
-    values = checks.vector(estimates, "estimates")
-    return Quality(float(values.mean()) - checks.number(truth, "truth"), float(values.var()))
+    estimates, truth = checks.vector(estimates, "estimates"), checks.number(truth, "truth")
+    with refusing_overflow("The variance of these estimates"):
+        bias = np.mean(estimates) - truth
+        variance = np.mean((estimates - np.mean(estimates)) ** 2)
+    return Quality(float(bias), float(variance))
 
 
 def exact(estimator: str, *, n: int, mu: float = 0, sigma: float = 1) -> Quality:
@@ -161,8 +181,9 @@ def exact(estimator: str, *, n: int, mu: float = 0, sigma: float = 1) -> Quality
     """
     known = _look_up(estimator)
     n = checks.count(n, "n", low=known.least_n)
-    bias = known.bias(n, checks.number(mu, "mu"))
-    return Quality(float(bias), float(known.variance(n, _above_zero(sigma, "sigma"))))
+    mu, sigma = checks.number(mu, "mu"), _above_zero(sigma, "sigma")
+    with refusing_overflow(f"The variance for sigma = {sigma:g}"):
+        return Quality(float(known.bias(n, mu)), float(known.variance(n, sigma)))
 
 
 def miss_probability(
@@ -189,20 +210,41 @@ def miss_probability(
     array([0.841, 0.317, 0.046])
     """
     known, epsilon = _look_up(estimator), _above_zero(epsilon, "epsilon")
-    sizes = checks.numbers(n, "n")
-    for size in sizes[(sizes < known.least_n) | (sizes % 1 > 0)]:
+    mu, sigma, n = checks.number(mu, "mu"), _above_zero(sigma, "sigma"), checks.numbers(n, "n")
+    for size in n[(n < known.least_n) | (n % 1 > 0)]:
         checks.count(float(size), "n", low=known.least_n)
-    bias = known.bias(sizes, checks.number(mu, "mu")) + np.zeros_like(sizes)
-    spread = np.sqrt(known.variance(sizes, _above_zero(sigma, "sigma")))
+    bias = known.bias(n, mu) + np.zeros_like(n)
+    spread = sigma * np.sqrt(known.variance(n, 1))  # the standard error
     if not np.any(spread):
         return 1.0 * (np.abs(bias) > epsilon * (1 + 1e-12))  # 1.1 - 1 is 0.1, despite rounding
-    # The other four are weighted sums of Gaussians, so they are Gaussian themselves.
-    return _above((epsilon - bias) / spread) + _above((epsilon + bias) / spread)
+    # The other four are weighted sums of Gaussians, so their error is Gaussian too.
+    too_high = gaussian_above(epsilon, mean=bias, sigma=spread)
+    too_low = gaussian_above(epsilon, mean=-bias, sigma=spread)
+    return too_high + too_low
 
 
-def _above(u: Floats) -> Floats:
-    """P[U > u] for a standard Gaussian U."""
-    return np.vectorize(math.erfc, otypes=[float])(u / math.sqrt(2)) / 2
+def shrunk(c: float, *, truth: float, variance: float) -> Quality:
+    """The quality of c times an unbiased estimator that has this variance.
+
+    >>> shrunk(0.5, truth=1, variance=1).mse
+    0.5
+    """
+    return Quality(bias=(c - 1) * truth, variance=c**2 * variance)
+
+
+def stochastic_gradient(gradients: Floats, batch: Ints) -> Floats:
+    """Estimate the sum of the n rows of `gradients` from the rows in `batch` alone.
+
+    Given several batches, one in each row, it returns an estimate for each.
+    """
+    n = len(gradients)
+    return n * gradients[batch].mean(axis=-2)
+
+
+def stochastic_gradient_variance(gradients: Floats, b: Ints) -> Floats:
+    """Its variance, summed over the coordinates, when a batch is b different random rows."""
+    n = len(gradients)
+    return n**2 * gradients.var(axis=0).sum() / b * (n - b) / (n - 1)
 
 
 def _look_up(estimator: Any) -> _Estimator:
@@ -217,48 +259,4 @@ def _look_up(estimator: Any) -> _Estimator:
 
 
 def _above_zero(value: float, name: str) -> float:
-    return float(checks.positive(checks.number(value, name), name))
-
-
-def _apply(function: Any, samples: Floats) -> Floats:
-    """Call a reader's function on a copy of each sample, and explain whatever goes wrong."""
-    copies, estimates = samples.copy(), np.empty(len(samples))
-    where = f"on a sample of n = {samples.shape[1]}"
-    with np.errstate(all="ignore"):  # a NaN gets one message below, not thousands of warnings
-        for index, z in enumerate(copies):
-            try:
-                result = function(z)
-            except Exception as error:
-                raise ValueError(
-                    f"Your estimator raised {type(error).__name__} {where}: {error}. It must take "
-                    "one array of n observations and return one number."
-                ) from error
-            estimates[index] = result if isinstance(result, float) else _one_number(result)
-    if not np.array_equal(copies, samples):
-        raise ValueError(
-            "Your estimator changes the sample that it is given, as z.sort() and z -= 1 do. "
-            "Make a new array instead: np.sort(z), or z = z - 1."
-        )
-    if (bad := ~np.isfinite(estimates)).any():
-        what = "NaN" if np.isnan(estimates[bad][0]) else "infinity"
-        raise ValueError(
-            f"Your estimator returned {what} {where}. Look for a division by 0, the mean of "
-            "an empty slice, or the root or logarithm of a negative number."
-        )
-    return estimates
-
-
-def _one_number(result: Any) -> float:
-    if isinstance(result, np.ndarray | np.generic) and result.ndim == 0:
-        result = result.item()
-    if isinstance(result, Real):
-        return float(result)
-    if result is None or result is Ellipsis:
-        raise ValueError("Your estimator returned nothing. End it with `return` and the estimate.")
-    found = f"a {type(result).__name__}"
-    if isinstance(result, np.ndarray):
-        found = f"an array of shape {result.shape}"
-    raise ValueError(
-        f"Your estimator returned {found}. It must reduce the sample to one real number, "
-        "as z.mean() and z[0] do."
-    )
+    return np.float64(checks.positive(checks.number(value, name), name))

@@ -1,12 +1,14 @@
 """Distributions, and Markov and Chebyshev held against them."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from companion import bounds
+from companion import bounds, distributions
 from companion.distributions import SOCCER, Discrete, gaussian_density, gaussian_tail
 
 
@@ -63,9 +65,36 @@ def test_a_sample_follows_the_probabilities():
         (lambda: bounds.chebyshev(np.nan, 1), "missing"),
         (lambda: Discrete([1, 2], [0.5, 0.6]), "sum to 1.1"),
         (lambda: Discrete([1, 2], [1.5, -0.5]), "at least 0"),
+        (lambda: Discrete([0, 1e200], [0.5, 0.5]).variance, "too large"),
         (lambda: Discrete([1, 2, 3], [0.5, 0.5]), "3 rows"),
     ],
 )
 def test_bad_input_names_its_cause(call, words):
     with pytest.raises(ValueError, match=words):
         call()
+
+
+@given(st.floats(-30, 30), st.floats(-3, 3), st.floats(1, 5))
+def test_one_gaussian_tail_agrees_with_scipy_on_both_sides(z, mean, sigma):
+    ours = distributions.gaussian_above(z, mean=mean, sigma=sigma)
+    assert ours == pytest.approx(stats.norm.sf(z, mean, sigma), rel=1e-9, abs=0)
+
+
+@given(st.floats(1e-15, 0.999))
+def test_the_cutoff_agrees_with_scipy(p):
+    assert distributions.gaussian_cutoff(p) == pytest.approx(stats.norm.isf(p), abs=1e-9)
+
+
+def test_a_tiny_tail_keeps_its_digits_and_repeated_values_all_count():
+    z = Discrete([9, 0, 9], [1e-20, 1, 2e-20])
+    assert z.at_least([[9], [10]]) == pytest.approx(np.array([[3e-20], [0]]), rel=1e-9, abs=0)
+
+
+def test_many_values_at_many_distances_need_little_memory():
+    z, a = Discrete(np.arange(20_000), np.full(20_000, 1 / 20_000)), np.arange(20_000)
+    tracemalloc.start()
+    tails = z.tail(a)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5e6
+    np.testing.assert_allclose(tails, np.maximum(1 - a / 10_000, 0), atol=1e-9)

@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from companion import estimators
 from companion.estimators import NAMES, exact, measure, miss_probability, simulate
 
 PLAIN = {
@@ -129,6 +131,10 @@ def test_a_faulty_estimator_is_explained(function, message):
         (lambda: simulate("sample mean", n=3, sigma=-1), "sigma must be above 0"),
         (lambda: simulate("sample mean", n=3, mu=np.nan), "mu is missing"),
         (lambda: exact(np.median, n=3), "no formula"),
+        (lambda: exact("sample mean", n=3, sigma=1e200), "sigma = 1e.200 is too large.*units"),
+        (lambda: exact("sum / (n - 1)", n=10**6, sigma=1e154), "too large"),
+        (lambda: exact("constant 1", n=3, mu=1e200).mse, "squared bias is too large"),
+        (lambda: measure([-1e200, 1e200], 0), "too large"),
         (lambda: measure([], 0), "estimates is empty"),
         (lambda: measure([1, np.nan], 0), "row 2"),
     ],
@@ -136,3 +142,32 @@ def test_a_faulty_estimator_is_explained(function, message):
 def test_bad_input_names_its_cause(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+@pytest.mark.filterwarnings("error")
+def test_the_chance_of_a_miss_is_the_same_in_any_unit(unit):
+    chance = miss_probability("sample mean", unit, n=4, sigma=unit)
+    assert chance == pytest.approx(2 * stats.norm.sf(2))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_running_estimate_is_the_rule_on_each_beginning(name):
+    z, sizes = np.random.default_rng(0).normal(size=9), np.array([2, 5, 9])
+    expected = [PLAIN[name](z[:n]) for n in sizes]
+    np.testing.assert_allclose(estimators.running_estimate(name, z, sizes), expected)
+
+
+@given(st.floats(0, 2), st.floats(-5, 5), st.floats(0.1, 3))
+def test_shrinking_agrees_with_two_equally_likely_estimates(c, truth, spread):
+    seen = measure(c * np.array([truth - spread, truth + spread]), truth)
+    assert estimators.shrunk(c, truth=truth, variance=spread**2) == pytest.approx(seen, abs=1e-9)
+
+
+@pytest.mark.parametrize("b", range(1, 7))
+def test_the_stochastic_gradient_over_every_possible_batch(b):
+    gradients = np.random.default_rng(0).normal(size=(6, 2))
+    estimates = estimators.stochastic_gradient(gradients, np.array(list(combinations(range(6), b))))
+    np.testing.assert_allclose(estimates.mean(axis=0), gradients.sum(axis=0))
+    variance = estimators.stochastic_gradient_variance(gradients, b)
+    assert variance == pytest.approx(estimates.var(axis=0).sum(), abs=1e-9)
