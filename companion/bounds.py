@@ -4,19 +4,31 @@ from __future__ import annotations
 
 import math
 import warnings
+from collections.abc import Callable
 from fractions import Fraction
-from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from companion._inputs.checks import Floats, count, non_negative, one_of, positive, share
+from companion._display import comparisons as wording
+from companion._inputs import checks, intervals
+from companion._inputs.checks import Floats, Ints, Seed, non_negative, positive
+from companion._numerics import binomial, resampling, standard_errors
+from companion._numerics.scaling import in_units_near_a
+from companion.distributions import gaussian_cutoff, gaussian_tail
 
-__all__ = ["chebyshev", "error_interval", "markov", "required_test_size"]
+__all__ = [
+    "bootstrap_interval",
+    "chebyshev",
+    "error_interval",
+    "markov",
+    "mean_interval",
+    "required_test_size",
+]
 
 _METHODS = ("chebyshev", "hoeffding", "normal", "exact")
 _LARGEST_M = 10**12
-_SMALLEST_DELTA = 1e-12
 
 
 def markov(mean: ArrayLike, a: ArrayLike) -> Floats:
@@ -26,19 +38,21 @@ def markov(mean: ArrayLike, a: ArrayLike) -> Floats:
     0.5
     """
     mean, a = non_negative(mean, "the mean of a Z that is never negative"), positive(a, "a")
-    return np.minimum(mean, a) / a  # mean / a, or 1 where that would say nothing
+    mean, a = in_units_near_a(mean, a, power=1)
+    return np.minimum(mean / a, 1)
 
 
 def chebyshev(variance: ArrayLike, a: ArrayLike) -> Floats:
     """Bound P[|Z - E Z| >= a] for any Z with this variance.
 
-    This is Markov's inequality for (Z - E Z)² at a²: variance / a² = (σ / a)².
+    This is Markov's inequality for (Z - E Z)² at a².
 
     >>> print(f"{chebyshev(1 / 5, 0.9):.3f}")
     0.247
     """
-    sigma = np.sqrt(non_negative(variance, "variance"))
-    return markov(sigma, a) ** 2
+    variance, a = non_negative(variance, "variance"), positive(a, "a")
+    variance, a = in_units_near_a(variance, a, power=2)
+    return np.minimum(variance / a**2, 1)
 
 
 def required_test_size(epsilon: float, delta: float, method: str = "chebyshev") -> int:
@@ -69,21 +83,25 @@ def required_test_size(epsilon: float, delta: float, method: str = "chebyshev") 
     >>> [required_test_size(0.05, 0.1, method) for method in ("hoeffding", "normal", "exact")]
     [600, 271, 281]
     """
-    method = one_of(method, "method", _METHODS)
-    tolerance, chance = _as_meant(epsilon, "epsilon"), _delta(delta)
-    m = math.ceil(_sigmas_squared(chance, method) / (4 * tolerance**2))  # σ² is at most 1/(4m)
-    if method == "exact":
-        m = max(m, math.floor(1 / (2 * tolerance)))  # with fewer, no test error need be within ε
-    if method == "exact" and m <= _LARGEST_M:
-        from companion._numerics import binomial
-
-        m = binomial.sufficient_size(tolerance, chance)
+    method = checks.one_of(method, "method", _METHODS)
+    m = math.ceil(_size(intervals.as_meant(epsilon, "epsilon"), intervals.delta(delta), method))
     if m > _LARGEST_M:
         raise ValueError(
-            f"epsilon = {float(tolerance):g} and delta = {float(chance):g} need more than "
+            f"epsilon = {float(epsilon):g} and delta = {float(delta):g} need more than "
             f"{_LARGEST_M:,} test examples, which is the limit. Allow a larger epsilon."
         )
     return m
+
+
+def _size(epsilon: Fraction, delta: Fraction, method: str) -> Fraction | int:
+    """Each method's m. Fractions do not round, so 1,000 examples never become 1,001."""
+    if method == "chebyshev":
+        return 1 / (4 * delta * epsilon**2)
+    if method == "hoeffding":
+        return Fraction(math.log(2 / delta)) / (2 * epsilon**2)
+    if method == "normal":
+        return Fraction(gaussian_cutoff(float(delta) / 2) ** 2) / (4 * epsilon**2)
+    return binomial.sufficient_size(epsilon, delta, limit=_LARGEST_M)
 
 
 def error_interval(
@@ -115,10 +133,10 @@ def error_interval(
     >>> print(f"{low:.3f} to {high:.3f}")
     0.000 to 0.168
     """
-    method = one_of(method, "method", _METHODS)
-    m = count(m, "m, the number of test examples,", low=1, high=_LARGEST_M)
-    errors = count(errors, "errors, the number of wrong answers among the m,", high=m)
-    low, high = _intervals(np.array(errors), m, _delta(delta), method)
+    method = checks.one_of(method, "method", _METHODS)
+    m = checks.count(m, "m, the number of test examples,", low=1, high=_LARGEST_M)
+    errors = checks.count(errors, "errors, the number of wrong answers among the m,", high=m)
+    low, high = error_intervals(errors, m, float(intervals.delta(delta)), method)
     if method == "normal" and min(errors, m - errors) < 10:
         warnings.warn(
             f"With {errors:,} of {m:,} answers wrong, the normal approximation cannot be trusted. "
@@ -128,39 +146,140 @@ def error_interval(
     return float(low), float(high)
 
 
-def _intervals(
-    errors: ArrayLike, m: int, delta: float | Fraction, method: str
+def error_intervals(
+    errors: ArrayLike, m: float, delta: float, method: str
 ) -> tuple[Floats, Floats]:
-    """The interval for each of many counts of errors."""
+    """Each method's interval, for one count of errors or for many. Nothing is checked here."""
     if method == "exact":
-        from companion._numerics import binomial
-
-        return binomial.clopper_pearson(errors, m, float(delta))
+        return binomial.clopper_pearson(errors, m, delta)
     rate = np.divide(errors, m)
-    variance = rate * (1 - rate) if method == "normal" else 1 / 4
-    radius = np.sqrt(float(_sigmas_squared(Fraction(delta), method)) * variance / m)
+    if method == "chebyshev":
+        radius = np.sqrt(1 / (4 * delta * m))
+    elif method == "hoeffding":
+        radius = np.sqrt(np.log(2 / delta) / (2 * m))
+    else:
+        radius = gaussian_cutoff(delta / 2) * np.sqrt(rate * (1 - rate) / m)
     return np.maximum(rate - radius, 0), np.minimum(rate + radius, 1)
 
 
-def _sigmas_squared(delta: Fraction, method: str) -> Fraction:
-    """The k² for which the method puts probability δ beyond k standard deviations."""
-    if method == "chebyshev":
-        return 1 / delta
-    if method == "hoeffding":
-        return Fraction(2 * math.log(2 / delta))
-    return Fraction(NormalDist().inv_cdf(float(delta) / 2) ** 2)
+def coverage(true_error: ArrayLike, low: Floats, high: Floats) -> Floats:
+    """The share of all test sets whose interval contains the true error.
+
+    `low` and `high` are the ends of the intervals for 0, 1, ..., m errors. The counts whose
+    interval hits follow one another, so their probability is a difference of two binomial tails.
+
+    >>> print(f"{coverage(0.02, *error_intervals(range(51), 50, 0.05, 'normal')):.3f}")
+    0.635
+    """
+    m = len(low) - 1
+    first, beyond = np.searchsorted(high, true_error), np.searchsorted(low, true_error, "right")
+    return binomial.at_least(first, m, true_error) - binomial.at_least(beyond, m, true_error)
 
 
-def _delta(value: float) -> Fraction:
-    delta = _as_meant(value, "delta")
-    if float(delta) < _SMALLEST_DELTA:
-        raise ValueError(f"delta must be at least {_SMALLEST_DELTA:g}, but got {float(delta):g}.")
-    return delta
+def mean_interval(
+    losses: ArrayLike, *, groups: ArrayLike | None = None, delta: float = 0.05
+) -> tuple[float, float]:
+    """Give an interval for the true risk, from the loss on each test example.
+
+    Losses that are all 0 or 1 get the exact interval of `error_interval`. Any others get the mean
+    ± about two standard errors, shifted towards the side on which the rare large losses lie.
+    That is an approximation. It warns with under 10 rows or groups, and when one carries the sum.
+
+    Parameters
+    ----------
+    losses : one number for each test example.
+    groups : the group (the patient, say) of each row. Groups are then the independent draws.
+    delta : the accepted probability δ that the interval misses.
+
+    Examples
+    --------
+    >>> mistakes = [1] * 8 + [0] * 92
+    >>> print("{:.3f} to {:.3f}".format(*mean_interval(mistakes)))
+    0.035 to 0.152
+    >>> print("{:.3f} to {:.3f}".format(*mean_interval(mistakes, groups=np.arange(100) // 4)))
+    0.008 to 0.275
+    """
+    checks.paired(losses=losses, groups=groups)
+    losses, delta = checks.vector(losses, "losses"), float(intervals.delta(delta))
+    mean, zero_one = float(losses.mean()), np.isin(losses, (0, 1)).all()
+    if zero_one and groups is None:
+        return error_interval(int(losses.sum()), len(losses), delta)
+    group = intervals.group_of_each_row(groups, len(losses))
+    worth = standard_errors.equal_groups(group)
+    wording.warn_if_few(group.max() + 1, worth, wording.unit(groups))
+    if zero_one:
+        m = standard_errors.effective_size(losses, group, delta)
+        low, high = error_intervals(mean * m, m, delta, "exact")
+        return float(low), float(high)
+
+    pulls = standard_errors.pulls(losses, group)
+    standard_error = standard_errors.length(pulls)
+    wording.warn_if_carried(pulls, wording.unit(groups))
+    if standard_error == 0:
+        wording.warn_of_no_spread(f"All {wording.unit(groups)} have the same loss")
+    down, up = standard_errors.skewed_reach(pulls, standard_errors.cutoff(delta, worth))
+    least = 0.0 if losses.min() >= 0 else -math.inf
+    return max(mean - down * standard_error, least), mean + up * standard_error
 
 
-def _as_meant(value: float, name: str) -> Fraction:
-    """Read 1 - 0.9 as 1/10, so that a rounding error cannot turn 1,000 examples into 1,001."""
-    number = share(value, name)
-    typed = Fraction(str(value if isinstance(value, np.floating) else number))
-    simple = typed.limit_denominator(10**7)
-    return simple if 0 < simple < 1 and abs(simple - typed) < 1e-15 else typed
+def bootstrap_interval(
+    *columns: Any,
+    statistic: Callable[..., float],
+    groups: ArrayLike | None = None,
+    delta: float = 0.05,
+    resamples: int = 2000,
+    seed: Seed = 0,
+) -> tuple[float, float]:
+    """Give an interval for any metric, by drawing new test sets from the one that you have.
+
+    Each resample draws as many rows as there are, with replacement. The interval holds the middle
+    1 - δ of the resampled values, and a little more for a small test set. It is an approximation,
+    and too narrow when the metric rests on a few examples. It warns where it can tell.
+
+    Parameters
+    ----------
+    *columns : the test set, such as ``y_true, y_score``. The values of a row stay together.
+    statistic : takes the columns, resampled, and returns a number. A resample on which it is
+        undefined (NaN, or a ValueError) is left out, with a warning.
+    groups : the group (the patient, say) of each row. Whole groups are then drawn, not rows.
+    delta : the accepted probability δ that the interval misses.
+    resamples : more of them steady the ends, but do not bring them closer together.
+    seed : decides the resamples.
+
+    Examples
+    --------
+    >>> misses = np.arange(101)
+    >>> print("{:.0f} to {:.0f}".format(*bootstrap_interval(misses, statistic=np.mean)))
+    44 to 56
+    """
+    data, delta = intervals.columns(columns, groups), float(intervals.delta(delta))
+    resamples = intervals.resamples(resamples, delta)
+    group = intervals.group_of_each_row(groups, len(data[0]))
+    measure = intervals.measure(statistic, data)
+    values = intervals.defined(bootstrap(measure, group, resamples, checks.generator(seed)))
+
+    # Resamples of few groups vary less than new test sets would, so keep a wider middle.
+    worth = standard_errors.equal_groups(group)
+    k = standard_errors.cutoff(delta, worth) * math.sqrt(worth / max(worth - 1, 1))
+    outside = float(gaussian_tail(k))
+    low, high = np.quantile(values, [outside / 2, 1 - outside / 2])
+
+    wording.warn_if_few(group.max() + 1, worth, wording.unit(groups))
+    wording.warn_if_rare(intervals.rarest_label(data, group), wording.unit(groups))
+    if high - low <= 1e-12 * abs(high):
+        wording.warn_of_no_spread("The resamples give the same value")
+    else:
+        wording.warn_of_resamples(values, resamples)
+    return float(low), float(high)
+
+
+def bootstrap(
+    measure: Callable[[Ints], float], group: Ints, resamples: int, rng: np.random.Generator
+) -> Floats:
+    """Measure each of many resamples. A resample draws the groups with replacement."""
+    count, rows_of = group.max() + 1, resampling.rows_of(group)
+    values = []
+    for _ in range(resamples):
+        drawn = rng.integers(count, size=count)
+        values.append(measure(rows_of(drawn)))
+    return np.array(values)

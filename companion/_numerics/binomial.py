@@ -1,44 +1,55 @@
-"""The number X of errors on m test examples is binomial. What follows from that, exactly."""
+"""The number X of errors on m test examples is binomial. What follows from that, exactly.
+
+SciPy is imported late, to keep the first cell of a notebook quick.
+"""
 
 import math
 from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betainc, betaincinv, gammaln, ndtri, xlog1py, xlogy
 
-from companion._inputs.checks import Floats
+from companion._inputs.checks import Floats, Ints
+from companion.distributions import gaussian_cutoff
+
+_NEARLY_0 = 1e-3  # effective counts of errors need not be whole numbers
 
 
 def probabilities(m: int, p: float) -> Floats:
     """P[X = 0], ..., P[X = m] when the true error is p."""
+    from scipy.special import gammaln, xlog1py, xlogy
+
     k = np.arange(m + 1)
     log_ways = gammaln(m + 1) - gammaln(k + 1) - gammaln(m - k + 1)
     return np.exp(log_ways + xlogy(k, p) + xlog1py(m - k, -p))
 
 
-def at_least(k: ArrayLike, m: int, p: ArrayLike) -> Floats:
+def at_least(k: ArrayLike, m: float, p: ArrayLike) -> Floats:
     """P[X >= k] when the true error is p."""
-    inside = np.clip(k, 1, m)
-    return np.where(inside == k, betainc(inside, m - inside + 1, p), np.less(k, 1))
+    from scipy.special import betainc
+
+    inside = np.clip(k, _NEARLY_0, m)
+    return np.where(inside == k, betainc(inside, m - inside + 1, p), np.less(k, _NEARLY_0))
 
 
-def clopper_pearson(errors: ArrayLike, m: int, delta: float) -> tuple[Floats, Floats]:
+def clopper_pearson(errors: ArrayLike, m: float, delta: float) -> tuple[Floats, Floats]:
     """The true errors under which so many errors, or so few, have probability δ/2."""
     k = np.asarray(errors)
     return _lowest(k, m, delta / 2), 1 - _lowest(m - k, m, delta / 2)
 
 
-def _lowest(k: ArrayLike, m: int, chance: float) -> Floats:
+def _lowest(k: ArrayLike, m: float, chance: float) -> Floats:
     """The p at which P[X >= k] equals `chance`, or 0 for k = 0."""
-    a = np.maximum(k, 1)
+    from scipy.special import betaincinv
+
+    a = np.where(np.less(k, _NEARLY_0), m, k)
     p = betaincinv(a, m - a + 1, chance)
     # SciPy's inverse is far off for some large arguments, such as k = 1,000 and m = 10⁹.
     if not np.allclose(at_least(a, m, p), chance, rtol=1e-6, atol=0):
         p = np.zeros_like(p)
         for step in 0.5 ** np.arange(1, 90):
             p = np.where(at_least(a, m, p + step) <= chance, p + step, p)
-    return np.where(np.equal(k, 0), 0, p)
+    return np.where(np.less(k, _NEARLY_0), 0, p)
 
 
 def worst_miss(m: int, epsilon: Fraction) -> float:
@@ -56,15 +67,20 @@ def worst_miss(m: int, epsilon: Fraction) -> float:
     return float(np.max(too_few + too_many))
 
 
-def sufficient_size(epsilon: Fraction, delta: Fraction) -> int:
+def sufficient_size(epsilon: Fraction, delta: Fraction, *, limit: int) -> int:
     """The smallest m such that `worst_miss` is at most δ for m and for every larger size.
 
     `worst_miss` is a sawtooth: it climbs with m, and drops each time the width 2mε passes a whole
     number, because one more count then fits within ε. So bisection would go wrong. Instead, start
     where the guarantee is certain, and walk down the tips of the teeth until one is above δ.
+    Where m is plainly above `limit`, that walk is spared, and some size above it is returned.
     """
+    z = gaussian_cutoff(float(delta) / 2)
+    # With fewer than 1/(2ε) examples, no test error need be within ε.
+    roughly = max(math.ceil(Fraction(z**2) / (4 * epsilon**2)), math.floor(1 / (2 * epsilon)))
+    if roughly > limit:
+        return roughly
     # Zubkov and Serov's bound on binomial tails gives worst_miss <= 2 Φ(-2 √m (ε - 1/m)).
-    z = -ndtri(float(delta) / 2)
     certain = ((z + math.sqrt(z**2 + 16 * epsilon)) / (4 * float(epsilon))) ** 2
     for width in range(math.ceil(2 * epsilon * certain), 0, -1):
         tip = math.floor(width / (2 * epsilon))
@@ -74,3 +90,26 @@ def sufficient_size(epsilon: Fraction, delta: Fraction) -> int:
             if worst_miss(m, epsilon) > delta * (1 + 1e-12):
                 return m + 1
     return 1
+
+
+def coin_flip_tail(leads: Ints) -> float:
+    """The chance of a total at least as far from 0 if a fair coin decides each lead's sign.
+
+    With leads of ±1 the number of heads is binomial. With larger ones, add up one binomial for
+    each size of lead, by multiplying their Fourier transforms.
+    """
+    sizes, counts = np.unique(np.abs(leads[leads != 0]), return_counts=True)
+    total = int(sizes @ counts)
+    larger_side = (total + abs(int(leads.sum()))) // 2
+    if larger_side == total / 2:
+        return 1.0
+    if len(sizes) == 1:
+        return min(2 * float(at_least(larger_side // sizes[0], counts[0], 0.5)), 1.0)
+    length = 2 ** total.bit_length()
+    angles = np.pi * np.arange(length // 2 + 1) / length
+    transform = np.ones_like(angles)
+    for size, count in zip(sizes, counts, strict=True):
+        alive = np.abs(transform) > 1e-30  # after a few factors, nearly all of it has vanished
+        transform[alive] *= np.cos(size * angles[alive]) ** count
+    chances = np.fft.irfft(transform * np.exp(-1j * total * angles), length)
+    return float(np.clip(2 * chances[larger_side : total + 1].sum(), 0, 1))

@@ -176,16 +176,7 @@ _TRUE_ERRORS = np.arange(1, 201) / 400
 @lru_cache(maxsize=32)
 def _intervals(m: int, delta: float, method: str) -> tuple[Floats, Floats]:
     """The interval for 0, 1, ..., m errors."""
-    return bounds._intervals(np.arange(m + 1), m, delta, method)
-
-
-def _coverage(true_errors: Floats, low: Floats, high: Floats) -> Floats:
-    """The probability of a count of errors whose interval contains the true error."""
-    from companion._numerics.binomial import at_least
-
-    m = len(low) - 1
-    first, beyond = np.searchsorted(high, true_errors), np.searchsorted(low, true_errors, "right")
-    return at_least(first, m, true_errors) - at_least(beyond, m, true_errors)
+    return bounds.error_intervals(np.arange(m + 1), m, delta, method)
 
 
 @explorer(
@@ -235,7 +226,7 @@ def interval_coverage(figure: Figure, rng: Generator) -> Update:
         above(x, high)
         truth.set_data([0, _TEST_SETS + 1], [true_error, true_error])
 
-        *coverages, coverage = _coverage(np.append(_TRUE_ERRORS, true_error), *ends)
+        *coverages, coverage = bounds.coverage(np.append(_TRUE_ERRORS, true_error), *ends)
         curve.set_data(_TRUE_ERRORS, coverages)
         promise.set_data([0, 0.51], [1 - delta, 1 - delta])
         place(true_error)
