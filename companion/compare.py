@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from companion import _inputs, splits, validation
 from companion._display import comparisons as wording
-from companion._inputs import checks, intervals
+from companion._inputs import intervals
 from companion._inputs.checks import Bools, Floats, Ints, Seed
 from companion._numerics import binomial, standard_errors
 from companion.distributions import gaussian_cutoff, gaussian_tail

@@ -50,9 +50,10 @@ def by_groups(groups: object, group: Ints) -> str:
 def warn_if_few(present: int, worth: float, unit: str) -> None:
     """Of so few independent units, the spread is itself a rough guess."""
     if round(worth) < FEW_GROUPS:
-        uneven = f", so unequal in size that they count as {worth:.0f}"
+        uneven = f", of sizes so unequal that they count as {worth:.0f}"
+        uneven = uneven if round(worth) < present else ""
         warn(
-            f"There are only {present:,} {unit}{uneven * (round(worth) < present)}, so the result "
+            f"There are only {present:,} {unit}{uneven}, so the result "
             f"is rough and may look surer than it is. Test on at least {FEW_GROUPS} {unit}."
         )
 

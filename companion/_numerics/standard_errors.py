@@ -59,7 +59,7 @@ def effective_size(values: Floats, group: Ints, delta: float) -> float:
     by_rows, by_groups = standard_error(values, np.arange(m)), standard_error(values, group)
     # Where all the values are equal, nothing shows that a group is worth more than one row.
     size = m * (by_rows / max(by_groups, by_rows)) ** 2 if by_rows else groups
-    return size * (cutoff(delta, m) / cutoff(delta, groups)) ** 2
+    return max(size * (cutoff(delta, m) / cutoff(delta, groups)) ** 2, 1)
 
 
 def skewed_reach(pulls: Floats, k: float) -> tuple[float, float]:
