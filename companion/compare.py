@@ -249,10 +249,7 @@ def methods(
     Error: A 0.0370, B 0.139
     """
     if loss is None:
-        defaults = {
-            _inputs.losses.default(m, _inputs.models.targets(y)) for m in (model_a, model_b)
-        }
-        loss = "zero_one" if "zero_one" in defaults else "squared"
+        loss = _inputs.losses.default([model_a, model_b], _inputs.examples.targets(y))
     cv = splits.FiveByTwo(stratify=loss == "1-auc" and groups is None, seed=seed)
     a, b = (
         validation.cross_validate(model, X, y, cv=cv, loss=loss, groups=groups, pos_label=pos_label)

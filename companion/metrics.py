@@ -9,7 +9,6 @@ from __future__ import annotations
 import math
 import warnings
 from functools import cached_property
-from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 from companion import _inputs
 from companion._inputs import checks
 from companion._inputs.checks import Floats, Ints
+from companion.distributions import gaussian_cutoff
 
 __all__ = ["Counts", "Ranking", "rank"]
 
@@ -140,6 +140,22 @@ class Ranking:
         tp, fp = int(self._tp[k]), int(self._fp[k])
         return Counts(tp, fp, self.positives - tp, self.negatives - fp)
 
+    def cheapest_threshold(self, miss: float = 1, false_alarm: float = 1) -> float:
+        """Find the threshold at which the misses and false alarms on these rows cost least.
+
+        This is a choice, so make it on out-of-fold scores and never on the test set. The result
+        is one of the scores, or infinity if no alarm pays. Of equally cheap ones it is the highest.
+
+        >>> ranking = rank([1, 0, 0, 1, 0], [0.9, 0.7, 0.5, 0.3, 0.1])
+        >>> ranking.cheapest_threshold(miss=1, false_alarm=1), ranking.cheapest_threshold(miss=5)
+        (0.9, 0.3)
+        """
+        miss, false_alarm = _inputs.scores.costs(miss, false_alarm)
+        thresholds = self.roc_curve().thresholds
+        cost = miss * (self.positives - self._tp) + false_alarm * self._fp
+        cost[thresholds != thresholds] = math.inf  # no threshold rejects an infinite score
+        return thresholds.item(np.argmax(cost <= cost.min() * (1 + 1e-12)))
+
     def auc_interval(self, delta: float = 0.05) -> tuple[float, float]:
         """Give DeLong's interval (low, high), which misses the true AUC in about `delta` of cases.
 
@@ -167,7 +183,7 @@ class Ranking:
                 "and may be too narrow. Collect more of the smaller class.",
                 stacklevel=2,
             )
-        reach = -NormalDist().inv_cdf(delta / 2) * math.sqrt(self._delong_variance())
+        reach = gaussian_cutoff(delta / 2) * math.sqrt(self._delong_variance())
         return max(auc - reach, 0.0), min(auc + reach, 1.0)
 
     def _delong_variance(self) -> float:
@@ -196,7 +212,8 @@ def rank(y_true: ArrayLike, y_score: ArrayLike, pos_label: Any = None) -> Rankin
         The true labels, of exactly two classes.
     y_score : array-like
         One score for each example, higher for the positive class. Only their order matters.
-        Equal scores are a tie, whatever the order of the rows.
+        Equal scores are a tie, whatever the order of the rows. Ordered categories count as
+        0, 1, 2, ... in their order.
     pos_label : optional
         The positive class. Needed unless the labels are ±1, 0/1 or booleans.
 

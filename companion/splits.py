@@ -5,26 +5,48 @@ here also works as ``cv=`` in scikit-learn. A splitter gives the same pairs ever
 asked, so that two models are compared on the same folds; for others, give another `seed`.
 """
 
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
-from companion import _inputs
-from companion._inputs import checks
+from companion._display.messages import warn
+from companion._inputs import checks, examples, folds
 from companion._inputs.checks import Ints, Seed
+from companion._inputs.folds import Split
 
-__all__ = ["BlockedKFold", "FiveByTwo", "GroupedKFold", "Holdout", "KFold", "LeaveOneOut"]
+__all__ = [
+    "BlockedKFold",
+    "FiveByTwo",
+    "Forward",
+    "GroupedKFold",
+    "Holdout",
+    "KFold",
+    "LeaveOneOut",
+]
 
-_Split = tuple[Ints, Ints]
+
+def k_fold(rows: Ints, K: int) -> Iterator[Split]:
+    """Cut the rows into K folds. Each fold is held out once, while the others train."""
+    for fold in np.array_split(rows, K):
+        yield hold_out(fold, len(rows))
 
 
-class _Splitter(ABC):
-    """A splitter says which rows are held out each time; the other rows train."""
+def hold_out(test: Ints, n: int) -> Split:
+    """Hold out these of the n rows, and train on all the others."""
+    held_out = np.zeros(n, dtype=bool)
+    held_out[test] = True
+    return (~held_out).nonzero()[0], held_out.nonzero()[0]
 
-    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[_Split]:
+
+class Splitter(ABC):
+    """What all splitters share: the methods that scikit-learn expects of a ``cv=``."""
+
+    K: int  # the number of splits
+    grouped = False  # whether it keeps each group on one side
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
         """Yield the positions of the training rows and of the held-out rows, both ascending.
 
         Parameters
@@ -34,41 +56,48 @@ class _Splitter(ABC):
         y : array-like, optional
             The labels, which stratified splits need.
         groups : array-like, optional
-            The group of each row, which `GroupedKFold` needs.
+            The group of each row, which grouped splits need.
         """
-        n = _count_rows(X, y, groups)
-        if groups is not None and not isinstance(self, GroupedKFold):
-            warnings.warn(
+        n = checks.count_rows(X, y, groups)
+        if self.grouped:
+            group = folds.group_numbers(groups)
+            pairs = self._splits(int(group.max()) + 1, None)  # of the groups, as if they were rows
+            return (hold_out(np.isin(group, test).nonzero()[0], n) for _, test in pairs)
+        if groups is not None:
+            warn(
                 f"{type(self).__name__} ignores groups, so one group can be on both sides of a "
-                "split. Use GroupedKFold to keep each group together.",
-                stacklevel=2,
+                "split. Use GroupedKFold to keep each group together."
             )
-        return (self._pair(n, test) for test in self._held_out(n, y, groups))
+        return iter(self._splits(n, y))
 
-    @abstractmethod
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         """Count the splits, which is the number of models to train."""
+        return self.K
+
+    def get_metadata_routing(self) -> Any:
+        """Ask scikit-learn for the groups, where its metadata routing is on."""
+        return folds.routing_request(self)
 
     @abstractmethod
-    def _held_out(self, n: int, y: Any, groups: Any) -> Iterable[Ints]: ...
-
-    def _pair(self, n: int, test: Ints) -> _Split:
-        held_out = np.zeros(n, dtype=bool)
-        held_out[test] = True
-        return (~held_out).nonzero()[0], held_out.nonzero()[0]
+    def _splits(self, n: int, y: Any) -> Iterable[Split]: ...
 
     def __repr__(self) -> str:
         options = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
         return f"{type(self).__name__}({options})"
 
 
-class Holdout(_Splitter):
+_Splitter, _Split = Splitter, Split
+
+
+class Holdout(Splitter):
     """Hold out one random share of the rows.
 
     Parameters
     ----------
     test_share : float
         The share held out, rounded to whole rows. Each side keeps at least one row.
+    stratify : bool
+        Hold out that share of each class of `y`, to within one row.
     seed : int or Generator
         Decides which rows.
 
@@ -78,19 +107,36 @@ class Holdout(_Splitter):
     [(40, 10)]
     """
 
-    def __init__(self, test_share: float = 0.2, *, seed: Seed = 0) -> None:
+    K = 1
+
+    def __init__(self, test_share: float = 0.2, *, stratify: bool = False, seed: Seed = 0) -> None:
         self.test_share = checks.share(test_share, "test_share")
-        self.seed = _fixed(seed)
+        self.stratify = checks.switch(stratify, "stratify")
+        self.seed = folds.fixed(seed)
 
-    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return 1
+    def size(self, n: int) -> int:
+        """How many of n rows are held out."""
+        return min(max(round(self.test_share * n), 1), n - 1)
 
-    def _held_out(self, n: int, y: Any, groups: Any) -> Iterable[Ints]:
-        m = min(max(round(self.test_share * n), 1), n - 1)
-        return [np.random.default_rng(self.seed).permutation(n)[:m]]
+    def _splits(self, n: int, y: Any) -> Iterable[Split]:
+        rows, m = np.random.default_rng(self.seed).permutation(n), self.size(n)
+        if not self.stratify:
+            return [hold_out(rows[:m], n)]
+        # Line the rows up class by class, and take m of them at even steps.
+        classes = folds.strata(y, 2, parts="sides")
+        test = _by_class(rows, classes)[(2 * np.arange(m) + 1) * n // (2 * m)]
+        if len(np.unique(classes[test])) <= classes.max():
+            warn(f"A class of y is too rare to be among the {m:,} rows held out. Hold out more.")
+        return [hold_out(test, n)]
 
 
-class KFold(_Splitter):
+class GroupedHoldout(Holdout):
+    """Hold out one random share of the groups."""
+
+    grouped = True
+
+
+class KFold(Splitter):
     """Cut the rows into K folds, whose sizes differ by one at most, and hold out each in turn.
 
     Parameters
@@ -117,19 +163,19 @@ class KFold(_Splitter):
         self, K: int = 5, *, shuffle: bool = True, stratify: bool = False, seed: Seed = 0
     ) -> None:
         self.K = checks.count(K, "K", low=2)
-        self.shuffle = checks.one_of(shuffle, "shuffle", (True, False))
-        self.stratify = checks.one_of(stratify, "stratify", (True, False))
-        self.seed = _fixed(seed)
+        self.shuffle = checks.switch(shuffle, "shuffle")
+        self.stratify = checks.switch(stratify, "stratify")
+        self.seed = folds.fixed(seed)
 
-    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return self.K
+    def _splits(self, n: int, y: Any) -> Iterable[Split]:
+        folds.enough(n, self.K, "rows")
+        rows = np.random.default_rng(self.seed).permutation(n) if self.shuffle else np.arange(n)
+        if self.stratify:
+            return _stratified(rows, self.K, folds.strata(y, self.K), self.shuffle)
+        return k_fold(rows, self.K)
 
-    def _held_out(self, n: int, y: Any, groups: Any) -> Iterable[Ints]:
-        order = np.random.default_rng(self.seed).permutation(n) if self.shuffle else np.arange(n)
-        return _folds(order, self.K, _classes(y, self.K) if self.stratify else None)
 
-
-class LeaveOneOut(_Splitter):
+class LeaveOneOut(Splitter):
     """Hold out each row in turn: K-fold with K = n.
 
     Examples
@@ -141,19 +187,21 @@ class LeaveOneOut(_Splitter):
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         if X is None:
             raise ValueError("Leave-one-out makes one split for each row. Pass X to count them.")
-        return _count_rows(X, y, groups)
+        return checks.count_rows(X, y, groups)
 
-    def _held_out(self, n: int, y: Any, groups: Any) -> Iterable[Ints]:
-        return np.arange(n).reshape(n, 1)
+    def _splits(self, n: int, y: Any) -> Iterable[Split]:
+        return k_fold(np.arange(n), n)
 
 
-class FiveByTwo(_Splitter):
+class FiveByTwo(Splitter):
     """Run 2-fold cross-validation five times, each on a new shuffle.
 
     Parameters
     ----------
     stratify : bool
         Spread each class of `y` evenly over the two halves.
+    grouped : bool
+        Halve the groups, not the rows, so that none is torn apart.
     seed : int or Generator
         Decides the shuffles.
 
@@ -163,21 +211,29 @@ class FiveByTwo(_Splitter):
     [4, 4, 4, 4, 4, 4, 4, 4, 4, 4]
     """
 
-    def __init__(self, *, stratify: bool = False, seed: Seed = 0) -> None:
-        self.stratify = checks.one_of(stratify, "stratify", (True, False))
-        self.seed = _fixed(seed)
+    K = 10
 
-    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return 10
+    def __init__(self, *, stratify: bool = False, grouped: bool = False, seed: Seed = 0) -> None:
+        self.stratify = checks.switch(stratify, "stratify")
+        self.grouped = checks.switch(grouped, "grouped")
+        self.seed = folds.fixed(seed)
+        if stratify and grouped:
+            raise ValueError("Halves cannot be both stratified and grouped. Keep grouped=True.")
 
-    def _held_out(self, n: int, y: Any, groups: Any) -> Iterable[Ints]:
+    def _splits(self, n: int, y: Any) -> Iterable[Split]:
         rng = np.random.default_rng(self.seed)
-        classes = _classes(y, 2) if self.stratify else None
-        return [half for _ in range(5) for half in _folds(rng.permutation(n), 2, classes)]
+        shuffles = [rng.permutation(n) for _ in range(5)]
+        if self.stratify:
+            classes = folds.strata(y, 2)
+            return (half for rows in shuffles for half in _stratified(rows, 2, classes))
+        return (half for rows in shuffles for half in k_fold(rows, 2))
 
 
-class BlockedKFold(_Splitter):
+class BlockedKFold(Splitter):
     """Hold out K stretches of consecutive rows, for data in which neighbours are alike.
+
+    It trains on both sides of a block. To judge a forecast, which has no future to learn from,
+    use `Forward`.
 
     Parameters
     ----------
@@ -199,24 +255,57 @@ class BlockedKFold(_Splitter):
         self.K = checks.count(K, "K", low=2)
         self.gap = checks.count(gap, "gap")
 
-    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return self.K
-
-    def _held_out(self, n: int, y: Any, groups: Any) -> Iterable[Ints]:
-        blocks = _folds(np.arange(n), self.K)
-        if any(max(block[0], n - 1 - block[-1]) <= self.gap for block in blocks):
+    def _splits(self, n: int, y: Any) -> Iterable[Split]:
+        folds.enough(n, self.K, "rows")
+        rows, gap = np.arange(n), self.gap
+        blocks = np.array_split(rows, self.K)
+        if any(max(block[0], n - 1 - block[-1]) <= gap for block in blocks):
             raise ValueError(
-                f"A gap of {self.gap:,} around one of the {self.K:,} blocks leaves none of the "
+                f"A gap of {gap:,} around one of the {self.K:,} blocks leaves none of the "
                 f"{n:,} rows to train on. Use a smaller gap."
             )
-        return blocks
-
-    def _pair(self, n: int, test: Ints) -> _Split:
-        rows = np.arange(n)
-        return rows[(rows < test[0] - self.gap) | (rows > test[-1] + self.gap)], test
+        return ((rows[(rows < test[0] - gap) | (rows > test[-1] + gap)], test) for test in blocks)
 
 
-class GroupedKFold(_Splitter):
+class Forward(Splitter):
+    """Hold out K stretches of rows in turn, and train on the past only. Sort by time first.
+
+    Parameters
+    ----------
+    K : int
+        The number of stretches held out. One more, the oldest, only ever trains.
+    gap : int
+        This many rows just before the held-out stretch do not train either.
+
+    Examples
+    --------
+    >>> for train, test in Forward(3, gap=1).split(range(9)):
+    ...     print(train, test)
+    [0 1] [3 4]
+    [0 1 2 3] [5 6]
+    [0 1 2 3 4 5] [7 8]
+    """
+
+    def __init__(self, K: int = 5, *, gap: int = 0) -> None:
+        self.K = checks.count(K, "K", low=1)
+        self.gap = checks.count(gap, "gap")
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
+        examples.warn_unless_in_time_order(X)
+        return super().split(X, y, groups)
+
+    def _splits(self, n: int, y: Any) -> Iterable[Split]:
+        m = n // (self.K + 1)
+        if m == 0 or n - self.K * m <= self.gap:
+            raise ValueError(
+                f"{n:,} rows are too few for K = {self.K:,} stretches, a gap of {self.gap:,} and "
+                "a past to train on. Use fewer folds, a smaller gap or more rows."
+            )
+        starts = range(n - self.K * m, n, m)
+        return ((np.arange(now - self.gap), np.arange(now, now + m)) for now in starts)
+
+
+class GroupedKFold(Splitter):
     """Cut the groups (patients, say), not the rows, into K folds, so that none is torn apart.
 
     Parameters
@@ -233,82 +322,31 @@ class GroupedKFold(_Splitter):
     [[0, 2], [1, 4], [3]]
     """
 
+    grouped = True
+
     def __init__(self, K: int = 5, *, seed: Seed = 0) -> None:
         self.K = checks.count(K, "K", low=2)
-        self.seed = _fixed(seed)
+        self.seed = folds.fixed(seed)
 
-    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return self.K
-
-    def _held_out(self, n: int, y: Any, groups: Any) -> Iterable[Ints]:
-        if groups is None:
-            raise ValueError("GroupedKFold needs the group of each row. Pass groups=.")
-        names, group = _codes(groups, "groups")
-        order = np.random.default_rng(self.seed).permutation(len(names))
-        folds = _folds(order, self.K, unit="groups")
-        return (np.flatnonzero(np.isin(group, fold)) for fold in folds)
+    def _splits(self, n: int, y: Any) -> Iterable[Split]:
+        folds.enough(n, self.K, "groups")
+        return k_fold(np.random.default_rng(self.seed).permutation(n), self.K)
 
 
-def _folds(order: Ints, K: int, classes: Ints | None = None, unit: str = "rows") -> list[Ints]:
-    if len(order) < K:
-        raise ValueError(
-            f"{len(order):,} {unit} cannot fill K = {K:,} folds. Use fewer folds or more {unit}."
-        )
-    if classes is None:
-        return np.array_split(order, K)
-    # Deal the rows out like cards, one class after the other.
-    deck = order[np.argsort(classes[order], kind="stable")]
-    return [deck[k::K] for k in range(K)]
+def splitter(cv: Any, groups: Any, seed: Seed = 0) -> Any:
+    """What ``cv=`` means: a number stands for shuffled folds, of the groups if there are any."""
+    if isinstance(cv, int | np.integer):
+        return KFold(int(cv), seed=seed) if groups is None else GroupedKFold(int(cv), seed=seed)
+    return cv
 
 
-def _classes(y: Any, K: int) -> Ints:
-    if y is None:
-        raise ValueError("A stratified split needs the labels. Pass y.")
-    names, classes = _codes(y, "y")
-    sizes = np.bincount(classes)
-    if sizes.max() < K:
-        raise ValueError(
-            f"No value of y occurs K = {K:,} times, so its classes cannot be spread over the "
-            "folds. Use fewer folds, or stratify=False if y is a measurement."
-        )
-    if sizes.min() < K:
-        warnings.warn(
-            f"Class {names[sizes.argmin()]!r} has only {sizes.min()} of the rows, so "
-            f"{K - sizes.min()} of the {K} folds have no example of it. A rare positive class "
-            "needs fewer folds or more data.",
-            stacklevel=4,
-        )
-    return classes
+def _stratified(rows: Ints, K: int, classes: Ints, shuffled: bool = True) -> Iterator[Split]:
+    """Deal the rows out to the K folds like cards, one class after the other."""
+    deck, fold = _by_class(rows, classes), np.arange(len(rows)) % K
+    if not shuffled:  # each fold gets as many of each class, but neighbours stay together
+        fold = fold[np.lexsort((fold, classes[deck]))]
+    return (hold_out(deck[fold == k], len(rows)) for k in range(K))
 
 
-def _codes(values: Any, name: str) -> tuple[list[Any], Ints]:
-    """List the distinct values, and number each row by its place in that list."""
-    given = _inputs.labels.read(values, name)
-    if given.dtype != object:
-        distinct, codes = np.unique(given, return_inverse=True)
-        return distinct.tolist(), codes
-    places = {label: place for place, label in enumerate(_inputs.labels.classes(given))}
-    return list(places), np.array([places[label] for label in given])
-
-
-def _count_rows(X: Any, y: Any = None, groups: Any = None) -> int:
-    if hasattr(X, "tocsr"):  # a sparse matrix, which has no len
-        X = range(X.shape[0])
-    if (
-        isinstance(X, str | dict | set | frozenset)
-        or not hasattr(X, "__len__")
-        or getattr(X, "ndim", 1) == 0
-    ):
-        raise ValueError(f"X must have one row for each example, but got a {type(X).__name__}.")
-    checks.few_enough(len(X), "X")
-    checks.paired(X=X, y=y, groups=groups)
-    if len(X) < 2:
-        raise ValueError(f"A split needs at least 2 rows, but got {len(X)}.")
-    return len(X)
-
-
-def _fixed(seed: Seed) -> int:
-    """Draw from a Generator once, so that asking again gives the same splits."""
-    if isinstance(seed, np.random.Generator):
-        return int(seed.integers(2**63))
-    return checks.count(seed, "seed")
+def _by_class(rows: Ints, classes: Ints) -> Ints:
+    return rows[np.argsort(classes[rows], kind="stable")]

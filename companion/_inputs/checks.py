@@ -100,6 +100,19 @@ def paired(**columns: Any) -> None:
             )
 
 
+def count_rows(X: Any, y: Any = None, groups: Any = None) -> int:
+    """Count the examples of a data set that is to be split."""
+    if hasattr(X, "tocsr"):  # a sparse matrix, which has no len
+        X = range(X.shape[0])
+    if isinstance(X, str | dict | set | frozenset) or not _has_rows(X):
+        raise ValueError(f"X must have one row for each example, but got a {type(X).__name__}.")
+    few_enough(len(X), "X")
+    paired(X=X, y=y, groups=groups)
+    if len(X) < 2:
+        raise ValueError(f"A split needs at least 2 rows, but got {len(X)}.")
+    return len(X)
+
+
 def _has_rows(values: Any) -> bool:
     return hasattr(values, "__len__") and getattr(values, "ndim", 1) > 0
 
@@ -157,6 +170,11 @@ def one_of(value: Any, name: str, options: Collection[Any]) -> Any:
         if np.ndim(value) == 0 and value == option:
             return option
     raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}, but got {value!r}.")
+
+
+def switch(value: Any, name: str) -> bool:
+    """Read True or False."""
+    return bool(one_of(value, name, (True, False)))
 
 
 def generator(seed: Seed) -> np.random.Generator:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from companion import _inputs, splits
+from companion import _inputs
 from companion._inputs import checks
 from companion._inputs.checks import Bools, Floats, Ints
 
@@ -33,7 +33,7 @@ def delta(value: float) -> Fraction:
 
 def group_of_each_row(groups: Any, m: int) -> Ints:
     """Number the groups from 0. Without groups, each of the m rows is a group of its own."""
-    group = np.arange(m) if groups is None else splits._codes(groups, "groups")[1]
+    group = np.arange(m) if groups is None else _inputs.labels.codes(groups, "groups")[1]
     if group.max() == 0:
         unit = "row" if groups is None else "group"
         raise ValueError(
@@ -44,7 +44,7 @@ def group_of_each_row(groups: Any, m: int) -> Ints:
 
 
 def columns(given: Sequence[Any], groups: Any) -> list[Any]:
-    """Read columns of equal length, so that `models.rows` can pick rows from each."""
+    """Read columns of equal length, so that `examples.rows` can pick rows from each."""
     if not given:
         raise ValueError("Give the data first, as in bootstrap_interval(y, scores, statistic=f).")
     named = {f"column {place}": column for place, column in enumerate(given, 1)}
@@ -92,7 +92,7 @@ def measure(statistic: Any, read: Sequence[Any]) -> Callable[[Ints], float]:
         )
 
     def on(rows: Ints) -> Any:
-        return statistic(*(_inputs.models.rows(column, rows) for column in read))
+        return statistic(*(_inputs.examples.rows(column, rows) for column in read))
 
     whole = on(np.arange(len(read[0])))
     if whole is None or np.ndim(whole) or not isinstance(np.asarray(whole).item(), Real):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion._inputs import checks
-from companion._inputs.checks import Bools
+from companion._inputs.checks import Bools, Ints
 
 
 def read(labels: Any, name: str) -> NDArray[Any]:
@@ -18,10 +18,10 @@ def read(labels: Any, name: str) -> NDArray[Any]:
     values = checks.column(values, name)
     if values.dtype.kind in "OUST":
         try:
-            any_missing = any(map(_is_missing, set(values.tolist())))
+            any_missing = any(map(is_missing, set(values.tolist())))
         except TypeError:
             raise ValueError(f"{name} must hold one number or one word a row.") from None
-        missing = np.array([_is_missing(value) for value in values] if any_missing else [False])
+        missing = np.array([is_missing(value) for value in values] if any_missing else [False])
     else:
         missing = values != values
     if missing.any():
@@ -42,6 +42,16 @@ def classes(values: NDArray[Any]) -> list[Any]:
         return sorted(found)
     except TypeError:
         return sorted(found, key=repr)
+
+
+def codes(values: Any, name: str) -> tuple[list[Any], Ints]:
+    """List the distinct labels or groups, and number each row by its place in that list."""
+    given = read(values, name)
+    if given.dtype != object:
+        distinct, numbers = np.unique(given, return_inverse=True)
+        return distinct.tolist(), numbers
+    places = {label: place for place, label in enumerate(classes(given))}
+    return list(places), np.array([places[label] for label in given])
 
 
 def plain_positive(found: Sequence[Any]) -> Any:
@@ -76,7 +86,7 @@ def positives(labels: Any, pos_label: Any = None, *, name: str = "y_true") -> Bo
             f"{name} holds the labels {listing(found)}. Say which is the positive class, the one "
             f"that high scores point to: pos_label={found[0]!r} or pos_label={found[1]!r}."
         )
-    if np.ndim(pos_label) or _is_missing(pos_label) or pos_label not in found:
+    if np.ndim(pos_label) or is_missing(pos_label) or pos_label not in found:
         raise ValueError(
             f"pos_label={pos_label!r} is not in {name}. Choose one of its labels: {listing(found)}."
         )
@@ -84,7 +94,8 @@ def positives(labels: Any, pos_label: Any = None, *, name: str = "y_true") -> Bo
     return (values if values.dtype.kind in "biufU" else values.astype(object)) == label
 
 
-def _is_missing(value: Any) -> bool:
+def is_missing(value: Any) -> bool:
+    """None, NaN, pandas' NA, or a blank text."""
     if isinstance(value, str | bytes):
         return not value.strip()
     try:

@@ -1,114 +1,228 @@
-"""The error of a fitted model on one held-out fold."""
+"""Losses as people bring them, by name or as functions, and a fitted model's error under one."""
 
-from collections.abc import Callable
+import inspect
+import re
+import warnings
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from companion import _inputs, metrics
-from companion._inputs import checks
-from companion._inputs.checks import Ints
+from companion._display.messages import warn
+from companion._inputs import checks, labels, models
+from companion._inputs.checks import Floats, Ints
+from companion._inputs.examples import Examples
 
 Loss = str | Callable[[NDArray[Any], NDArray[Any]], ArrayLike]
-FoldError = Callable[[Any, Any, Ints], float]  # of the model, the fold's X and the fold's rows
 
 NAMES = ("squared", "absolute", "zero_one", "1-auc")
 _PREDICTION = "Within the fold, the model's prediction"
+_NEED_SCORES = re.compile("log|log2|.*(log_loss|brier|hinge|roc_auc|average_precision|entropy).*")
 
 
-def default(model: Any, y: NDArray[Any]) -> str:
+def default(learners: Iterable[Any], y: NDArray[Any]) -> str:
     """Count mistakes where the task is plainly classification, and square them otherwise."""
-    classifier = hasattr(model, "predict_proba") or hasattr(model, "decision_function")
-    if classifier or y.dtype.kind not in "iuf" or _inputs.labels.classes(y) == [-1, 1]:
+    classifier = any(map(models.is_classifier, learners))
+    if classifier or y.dtype.kind not in "iuf" or labels.classes(y) == [-1, 1]:
         return "zero_one"
     return "squared"
 
 
-def fold_error(loss: Loss, y: NDArray[Any], pos_label: Any) -> FoldError:
-    """Check that the loss suits y, before any model is trained."""
-    if not callable(loss):
-        checks.one_of(loss, "loss, unless it is a function of (y, prediction),", NAMES)
-    if loss == "1-auc":
-        return _pairs_out_of_order(y, pos_label)
-    if pos_label is not None:
-        raise ValueError('pos_label matters only with loss="1-auc". Leave it out.')
-    if callable(loss):
-        return _mean_of(loss, y)
-    if loss == "zero_one":
-        return _share_wrong(y)
-    power = 2 if loss == "squared" else 1
-    name = f'For loss="{loss}" (labels need loss="zero_one"), y'
-    return _mean_of(
-        lambda y, prediction: np.abs(y - checks.numbers(prediction, _PREDICTION)) ** power,
-        checks.numbers(y, name),
-    )
-
-
-def _mean_of(loss: Callable[..., ArrayLike], y: NDArray[Any]) -> FoldError:
-    def error(model: Any, X: Any, test: Ints) -> float:
-        name = f"The loss on a fold of {len(test):,} rows"
-        losses = checks.numbers(loss(y[test], _one_a_row(model.predict(X), X, test)), name)
-        if losses.shape not in ((), test.shape):
-            raise ValueError(f"{name} has shape {losses.shape}. Return one number, or one a row.")
-        return float(losses.mean())
-
-    return error
-
-
-def _share_wrong(y: NDArray[Any]) -> FoldError:
-    labels = _inputs.labels.classes(y)
-    known = set(labels)
-
-    def mistakes(y: NDArray[Any], prediction: NDArray[Any]) -> ArrayLike:
-        for stray in set(prediction.tolist()) - known:
+def per_row(loss: Loss, y: NDArray[Any], prediction: NDArray[Any]) -> Floats:
+    """The loss of each row. A function that returns a mean is asked about one row at a time."""
+    losses = _losses(loss, y, prediction)
+    if losses.ndim == 0:
+        single = _one_at_a_time(loss, y, prediction)
+        if single is None or not np.isclose(single.mean(), losses, rtol=1e-6, atol=0):
             raise ValueError(
-                f"The model predicted {stray!r}, which is none of the labels "
-                f"{_inputs.labels.listing(labels)}. Make predict return labels, or choose "
-                'loss="1-auc" for scores or loss="squared" for measurements.'
+                "This loss is no mean over the rows, so a row has no loss of its own. Give a "
+                "function that returns one loss a row, or use bounds.bootstrap_interval."
             )
-        return y.astype(object) != prediction.astype(object)
+        return single
+    return losses
 
-    return _mean_of(mistakes, y)
+
+def _one_at_a_time(loss: Loss, y: NDArray[Any], prediction: NDArray[Any]) -> Floats | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return np.array([_losses(loss, y[[i]], prediction[[i]]) for i in range(len(y))])
+    except ValueError:
+        return None
 
 
-def _pairs_out_of_order(y: NDArray[Any], pos_label: Any) -> FoldError:
-    labels = _inputs.labels.classes(y)
-    _inputs.labels.positives(y, labels[-1] if pos_label is None else pos_label, name="y")
+def _losses(loss: Loss, y: NDArray[Any], prediction: NDArray[Any]) -> Floats:
+    """One loss a row, or their mean."""
+    name = f"The loss on a fold of {len(y):,} rows"
+    if callable(loss):
+        losses = checks.numbers(loss(y.copy(), prediction.copy()), name)
+        if losses.shape not in ((), y.shape):
+            raise ValueError(f"{name} has shape {losses.shape}. Return one number, or one a row.")
+        return losses
+    if loss == "zero_one":
+        return (y.astype(object) != prediction.astype(object)) * 1.0
+    miss = _measurements(y, loss) - checks.numbers(prediction, _PREDICTION)
+    return checks.numbers(miss**2 if loss == "squared" else np.abs(miss), name)
 
-    def error(model: Any, X: Any, test: Ints) -> float:
-        if len(_inputs.labels.classes(y[test])) < 2:
+
+def _measurements(y: NDArray[Any], loss: Loss) -> Floats:
+    return checks.numbers(y, f'For loss="{loss}" (labels need loss="zero_one"), y')
+
+
+def check_direction(loss: Loss, y: NDArray[Any], *, refuse: bool) -> None:
+    """Try a function on right and on wrong answers. If the right ones get more, it is a score."""
+    if not callable(loss):
+        return
+    values = y[np.unique(labels.codes(y, "y")[1], return_index=True)[1]]
+    right = values[:: len(values) // 100 + 1].repeat(2)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            best, worse = (
+                _losses(loss, right, answers).mean()
+                for answers in (right, np.roll(right, len(right) // 2))
+            )
+    except Exception:  # a function that minds these made-up rows is judged on the real ones
+        return
+    if best > worse:
+        name = getattr(loss, "__name__", "").strip("<>") or "function"
+        message = (
+            f"The {name} given as loss is higher for right answers than for wrong ones, so it is "
+            'a score, and the least "error" would mark the worst model. Use loss="zero_one", '
+            '"1-auc" or "squared", or a function that returns 1 minus the score.'
+        )
+        if refuse:
+            raise ValueError(message)
+        warn(message)
+
+
+def _needs_scores(loss: Any) -> bool:
+    """Tell a loss for probabilities by its name, by what it calls, or by what it asks for."""
+    loss = getattr(loss, "func", loss)
+    code = getattr(inspect.unwrap(loss), "__code__", None)
+    names = [getattr(loss, "__name__", ""), *getattr(code, "co_names", ())]
+    second = "".join(code.co_varnames[: code.co_argcount][1:2]) if code else ""
+    return any(map(_NEED_SCORES.fullmatch, names)) or bool(re.search("prob|score", second))
+
+
+def positive_class(y: NDArray[Any], pos_label: Any) -> Any:
+    """The one of y's two classes to which high scores point."""
+    return y[[labels.positives(y, pos_label, name="y").argmax()]].tolist()[0]
+
+
+class Judge:
+    """Measures fitted models on rows of `examples`, all by one loss.
+
+    It checks at once, before any model is trained, that the loss suits y. Where the examples are
+    a small test set, `all_y` also holds the labels that it lacks.
+    """
+
+    def __init__(
+        self,
+        examples: Examples,
+        learners: Iterable[Any],
+        loss: Loss | None,
+        pos_label: Any,
+        *,
+        all_y: NDArray[Any] | None = None,
+        choosing: bool = False,
+    ) -> None:
+        self.examples, self._pos_label = examples, pos_label
+        self.all_y = y = examples.y if all_y is None else all_y
+        self.loss = default(learners, y) if loss is None else loss
+        self._guessed_squared = loss is None and self.loss == "squared"
+        if not callable(self.loss):
+            checks.one_of(self.loss, "loss, unless it is a function of (y, prediction),", NAMES)
+        if self.loss == "1-auc":
+            positive_class(y, self.classes[-1] if pos_label is None else pos_label)
+        elif pos_label is not None:
+            raise ValueError('pos_label matters only with loss="1-auc". Leave it out.')
+        if self.loss in ("squared", "absolute"):
+            _measurements(y, self.loss)
+        check_direction(self.loss, y, refuse=choosing)
+
+    @cached_property
+    def classes(self) -> list[Any]:
+        """The distinct values of y."""
+        return labels.classes(self.all_y)
+
+    def error(self, model: Any, rows: Ints) -> float:
+        """The model's mean loss on these rows."""
+        return self.error_of(self.outputs(model, rows), self.examples.y[rows])
+
+    def predictions(self, model: Any, rows: Ints) -> NDArray[Any]:
+        """What the model predicts for these rows."""
+        with self.examples.naming_gaps():
+            prediction = models.predictions(model, self.examples.rows(rows))
+            if self.loss in ("squared", "absolute"):
+                checks.numbers(prediction, _PREDICTION)
+        return prediction
+
+    def outputs(self, model: Any, rows: Ints, prediction: Any = None) -> NDArray[Any]:
+        """What the loss looks at: scores for the last of the classes, or else the predictions."""
+        if self.loss == "1-auc":
+            with self.examples.naming_gaps():
+                return self._scores(model, self.examples.rows(rows), self.examples.y[rows])
+        prediction = self.predictions(model, rows) if prediction is None else prediction
+        self._check(model, prediction)
+        return prediction
+
+    def row_losses(self, outputs: NDArray[Any], y: NDArray[Any]) -> Floats | None:
+        """The loss of each row, if the loss gives rows one of their own."""
+        losses = None if self.loss == "1-auc" else _losses(self.loss, y, outputs)
+        return None if np.ndim(losses) == 0 else losses
+
+    def error_of(self, outputs: NDArray[Any], y: NDArray[Any]) -> float:
+        """The mean loss of some `outputs`."""
+        if self.loss == "1-auc":
+            from companion.metrics import rank
+
+            return 1 - rank(y == self.classes[-1], outputs).auc
+        return float(_losses(self.loss, y, outputs).mean())
+
+    def _scores(self, model: Any, X: Any, y: NDArray[Any]) -> NDArray[Any]:
+        if len(labels.classes(y)) < 2:
             raise ValueError(
-                f"AUC needs both classes in every fold, but a fold of size {len(test):,} has one. "
+                f"AUC needs both classes in every fold, but a fold of size {len(y):,} has one. "
                 "Pooling the folds is no cure: it can give AUC 0 to a learner that knows nothing. "
                 "Use splits.KFold(K, stratify=True), with K at most the size of the rarer class."
             )
-        # scikit-learn's scores point to the last of classes_, whichever the caller calls positive.
-        positive = model.classes_[-1] if hasattr(model, "classes_") else pos_label
-        if hasattr(model, "decision_function"):
-            scores = model.decision_function(X)
-        elif hasattr(model, "predict_proba") and hasattr(model, "classes_"):
-            scores = np.asarray(model.predict_proba(X))[:, -1]
-        else:
-            scores, positive = model.predict(X), pos_label
-        is_positive = _inputs.labels.positives(y[test], positive, name="y")
-        return 1 - metrics.rank(is_positive, _one_a_row(scores, X, test)).auc
+        method = models.score_method(model, first="decision_function")
+        either_way = hasattr(model, "classes_") and method != "predict"
+        positive = self.classes[-1] if either_way else positive_class(self.all_y, self._pos_label)
+        scores = models.scores(model, X, method, self.classes, positive)
+        if positive == self.classes[-1]:
+            return scores
+        return -checks.numbers(scores, _PREDICTION, finite=False)
 
-    return error
-
-
-def _one_a_row(values: Any, X: Any, test: Ints) -> NDArray[Any]:
-    result = checks.array(values, _PREDICTION)
-    if result.shape not in ((len(test),), (len(test), 1)):
-        raise ValueError(
-            f"predict must return one value for each row, but for {len(test):,} rows it returned "
-            + ("None." if values is None else f"shape {result.shape}.")
-        )
-    if hasattr(values, "iloc") and hasattr(X, "iloc") and not values.index.equals(X.index):
-        renumbered = list(values.index) == list(range(len(test)))
-        if not renumbered and set(values.index) == set(X.index):
+    def _check(self, model: Any, prediction: NDArray[Any]) -> None:
+        """Are labels predicted where the loss needs them, and only there?"""
+        doubtful = self._guessed_squared and not models.is_regressor(model)
+        if not (doubtful or self.loss == "zero_one" or callable(self.loss)):
+            return
+        strays = set(prediction.tolist()) - set(self.classes)
+        if self.loss == "zero_one" and strays:
             raise ValueError(
-                "predict returned the rows in another order than it was given them, as a sort or "
-                "a groupby does. End it with .loc[X.index]."
+                f"The model predicted {strays.pop()!r}, which is none of the labels "
+                f"{labels.listing(self.classes)}. Make predict return labels, or choose "
+                'loss="1-auc" for scores or loss="squared" for measurements.'
             )
-    return result.reshape(-1)
+        classifies = not strays and (len(self.classes) == 2 or models.is_classifier(model))
+        if classifies and callable(self.loss) and _needs_scores(self.loss):
+            raise ValueError(
+                "This loss needs scores or probabilities, but a loss is given what predict "
+                'returns, which here is labels. Use loss="1-auc", or compute your loss from '
+                "validation.out_of_fold_scores or from a report's scores."
+            )
+        if doubtful and not strays and self._numbers_classes():
+            self._guessed_squared = False  # once is enough
+            warn(
+                f"y and the predictions hold the whole numbers {labels.listing(self.classes)}, "
+                "and their differences are being squared. If they name classes, pass "
+                'loss="zero_one". If they are measurements, pass loss="squared".'
+            )
+
+    def _numbers_classes(self) -> bool:
+        whole = all(float(label).is_integer() for label in self.classes)
+        repeated = len(self.classes) <= len(self.all_y) / 2
+        return whole and repeated and self.classes[-1] - self.classes[0] > 1

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from companion import _inputs
-from companion._inputs import checks
+from companion._inputs import checks, labels
 from companion._inputs.checks import Bools
 
 _WHOLE_FLOATS = 2**53  # beyond this, float64 skips whole numbers
@@ -19,7 +18,7 @@ def labelled(y_true: Any, y_score: Any, pos_label: Any) -> tuple[Bools, NDArray[
     """Read which rows are positive, and their scores."""
     checks.paired(y_true=y_true, y_score=y_score)
     try:
-        positive = _inputs.labels.positives(y_true, pos_label)
+        positive = labels.positives(y_true, pos_label)
     except ValueError as error:
         if _look_swapped(y_true, y_score):
             raise ValueError(
@@ -32,6 +31,7 @@ def labelled(y_true: Any, y_score: Any, pos_label: Any) -> tuple[Bools, NDArray[
 
 def read(scores: Any, name: str) -> NDArray[Any]:
     """Read one score a row. Infinite scores are fine; missing ones are refused."""
+    scores = _by_category(scores)
     given = checks.array(scores, name)
     if given.ndim == 2 and given.shape[1] == 2:
         raise ValueError(
@@ -46,6 +46,29 @@ def read(scores: Any, name: str) -> NDArray[Any]:
         if values != floats.tolist():
             return np.array(values, dtype=object)
     return floats
+
+
+def _by_category(scores: Any) -> Any:
+    """Ordered categories score 0, 1, 2, ... in their order, unless they are numbers that rise."""
+    if hasattr(scores, "iloc") and scores.shape[1:] == (1,):
+        scores = scores.iloc[:, 0]
+    if not getattr(getattr(scores, "dtype", None), "ordered", False):
+        return scores
+    categories, codes = scores.dtype.categories, np.asarray(getattr(scores, "cat", scores).codes)
+    if categories.dtype.kind in "iuf" and categories.is_monotonic_increasing:
+        return scores
+    return np.where(codes < 0, np.nan, codes)
+
+
+def costs(miss: Any, false_alarm: Any) -> tuple[float, float]:
+    """Read the costs of the two kinds of mistake. Only their ratio matters."""
+    both = checks.number(miss, "miss"), checks.number(false_alarm, "false_alarm")
+    if min(both) < 0 or max(both) == 0:
+        raise ValueError(
+            f"miss and false_alarm are costs: at least 0, and not both 0. Got {both[0]:g} and "
+            f"{both[1]:g}."
+        )
+    return both[0] / max(both), both[1] / max(both)
 
 
 def reaching(falling: NDArray[Any], threshold: Any) -> int:
@@ -74,7 +97,7 @@ def widened(scores: NDArray[Any]) -> NDArray[Any]:
 def _look_swapped(y_true: Any, y_score: Any) -> bool:
     try:
         first = np.unique(checks.vector(y_true, "y_true", finite=False))
-        second = _inputs.labels.classes(_inputs.labels.read(y_score, "y_score"))
+        second = labels.classes(labels.read(y_score, "y_score"))
     except ValueError:
         return False
     fractions = bool((first != np.round(first)).any())

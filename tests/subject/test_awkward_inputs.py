@@ -139,6 +139,7 @@ ELSEWHERE = {"authoring", "cli", "datasets", "exercises", "explorers", "tables"}
     "descent.Descent",
     "estimators.Quality",
     "metrics.Counts",
+    "reports.Report",
     "selection.Selection",
     "validation.DegreeErrors",
     "validation.FoldErrors",

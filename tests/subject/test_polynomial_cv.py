@@ -10,7 +10,7 @@ from sklearn import model_selection as sk
 
 from companion import polynomial, risk, splits
 from companion._numerics import polynomial_folds
-from companion.validation import _highest_degree, cross_validate, polynomial_cv
+from companion.validation import cross_validate, highest_degree, polynomial_cv
 from tests import exact
 
 X, Y = risk.Task().sample(40)
@@ -62,7 +62,7 @@ def test_agrees_with_a_refit_for_every_fold_and_degree(cv):
 def test_agrees_on_any_data_with_ties(n, K, degree, seed):
     x, y = risk.Task().sample(n, seed=seed)
     x, cv = x.round(1), splits.KFold(K, seed=seed)
-    degrees = [min(degree, _highest_degree(x, cv))]
+    degrees = [min(degree, highest_degree(x, cv))]
     result = polynomial_cv(x, y, degrees, cv=cv)
     np.testing.assert_allclose(result.fold_errors, by_definition(x, y, degrees, cv), rtol=1e-6)
 
@@ -98,7 +98,7 @@ def test_working_in_blocks_changes_nothing(cv, monkeypatch):
 @pytest.mark.parametrize("cv", [LOO, splits.KFold(3, shuffle=False)], ids=repr)
 @pytest.mark.parametrize("x", [[4] * 6, [1, 2, 1, 2, 1, 2], [1, 1, 2, 2, 2, 3], range(6)])
 def test_the_highest_degree_works_and_the_next_says_why_not(x, cv):
-    x, top = np.array(x, dtype=float), _highest_degree(x, cv)
+    x, top = np.array(x, dtype=float), highest_degree(x, cv)
     result = polynomial_cv(x, Y[:6], [top], cv=cv)
     np.testing.assert_allclose(result.fold_errors, by_definition(x, Y[:6], [top], cv, exact_fit))
     with pytest.raises(ValueError, match=f"needs {top + 2} distinct values.*below {top + 1}"):

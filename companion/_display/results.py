@@ -1,0 +1,84 @@
+"""A result as a few rounded lines or a small table, the answer first."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from companion._display.amounts import amount
+from companion._display.text import as_html
+
+_LOSSES = {
+    "squared": "mean squared error",
+    "absolute": "mean absolute error",
+    "zero_one": "share of mistakes",
+    "1-auc": "1 - AUC",
+}
+_MOST_ROWS = 12
+
+Rows = list[list[str]]
+
+
+def fold_errors(errors: Sequence[float], mean: float, loss: Any) -> str:
+    """The estimate of a cross-validation, and the folds behind it."""
+    if len(errors) == 1:
+        return f"Validation error: {_error(mean)} ({_loss(loss)})"
+    if len(errors) <= 10:
+        folds = ", ".join(map(_error, errors))
+    else:
+        folds = f"from {_error(min(errors))} to {_error(max(errors))}"
+    return f"Cross-validation error: {_error(mean)} ({_loss(loss)})\n{len(errors):,} folds: {folds}"
+
+
+def choice(heading: str, kind: str, errors: Mapping[Any, float]) -> str:
+    """A winner, and the validation errors: all of a few candidates, or the best of many."""
+    kept = set(sorted(errors, key=errors.__getitem__)[:_MOST_ROWS])
+    rows = [[str(name), _error(error)] for name, error in errors.items() if name in kept]
+    more = [f"and {len(errors) - len(kept):,} worse"] * (len(errors) > len(kept))
+    return "\n".join([heading, _aligned([[kind, "validation error"], *rows]), *more])
+
+
+def report_text(report: Any) -> str:
+    """A test report for a terminal."""
+    return "\n".join([_aligned(_report_rows(report)), _report_note(report)])
+
+
+def report_html(report: Any) -> str:
+    """A test report for a notebook."""
+    head, *body = _report_rows(report)
+    rows = [_html_row(head, "th"), *(_html_row(row, "td") for row in body)]
+    return f"<table>{''.join(rows)}</table><p>{as_html(_report_note(report))}</p>"
+
+
+def _report_rows(report: Any) -> Rows:
+    rows = [["model", "test error", f"{100 * (1 - report.delta):g}% interval"]]
+    for name, error in report.errors.items():
+        rows.append([str(name), _error(error), " to ".join(map(_error, report.intervals[name]))])
+    return rows
+
+
+def _report_note(report: Any) -> str:
+    note = f"The error is the {_loss(report.loss)} on {len(report.y):,} test rows."
+    if report.groups is not None:
+        note += f" The intervals count {len(set(report.groups.tolist())):,} {report.unit}."
+    return note
+
+
+def _aligned(rows: Rows) -> str:
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return "\n".join(
+        "  ".join([row[0].ljust(first), *map(str.rjust, row[1:], others)]) for row in rows
+    )
+
+
+def _html_row(cells: list[str], tag: str) -> str:
+    return "<tr>" + "".join(f"<{tag}>{as_html(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+
+def _error(value: float) -> str:
+    return amount(value, any_unit=True)
+
+
+def _loss(loss: Any) -> str:
+    if isinstance(loss, str):
+        return _LOSSES[loss]
+    name = getattr(loss, "__name__", "")
+    return f"mean {name}" if name.isidentifier() else "mean of your loss"

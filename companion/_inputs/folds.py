@@ -1,0 +1,169 @@
+"""Splits as people bring them: a splitter of ours or of scikit-learn's, or pairs of positions."""
+
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sized
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from companion._display.messages import warn
+from companion._display.progress import counted
+from companion._inputs import checks, labels
+from companion._inputs.checks import Bools, Ints, Seed
+
+Split = tuple[Ints, Ints]
+Progress = Callable[[int, int], object]
+
+_MAX_WORK = 100_000_000  # splits times rows: 100 folds of a million rows, or 10,000 of 10,000
+
+
+def pairs(cv: Any, X: Any, y: Any, groups: Any, progress: Progress | None) -> Iterator[Split]:
+    """Yield the splits of `cv`, and report each when the caller is done with it."""
+    n = checks.count_rows(X)
+    if isinstance(cv, type):
+        raise ValueError(f"cv is a class. Add brackets to make a splitter: {cv.__name__}().")
+    if hasattr(cv, "split") and hasattr(cv, "get_n_splits"):
+        total, found = cv.get_n_splits(X, y, groups), cv.split(X, y, groups)
+    elif isinstance(cv, str) or not isinstance(cv, Iterable):
+        raise ValueError(f"cv must be a splitter, such as splits.KFold(5), but got {cv!r}.")
+    elif isinstance(cv, Sized):
+        total, found = len(cv), cv
+    else:
+        total, found = _counted_ahead(cv, n)
+    if total == 0:
+        raise ValueError("cv holds no splits. A generator is empty once used: pass the splitter.")
+    if total * n > _MAX_WORK:
+        raise ValueError(
+            f"cv holds too many splits: the limit for {n:,} rows is {_MAX_WORK // n:,}. "
+            "Use splits.KFold(10)."
+        )
+    ours = type(cv).__module__ == "companion.splits"
+    for done, pair in enumerate(found if progress else counted(found, total, "folds"), 1):
+        yield pair if ours else _checked(pair, n)
+        if progress:
+            progress(done, total)
+
+
+def _counted_ahead(generator: Iterable[Any], n: int) -> tuple[int, Iterator[list[Ints]]]:
+    """A generator has to be used up to be counted. Steps between positions pack into few bytes."""
+    packed = [
+        [zlib.compress(np.diff(side.astype(np.int32), prepend=np.int32(0)), 1) for side in pair]
+        for pair in (_checked(pair, n) for pair in islice(generator, _MAX_WORK // n + 1))
+    ]
+    return len(packed), (
+        [np.frombuffer(zlib.decompress(side), np.int32).cumsum() for side in pair]
+        for pair in packed
+    )
+
+
+def _checked(pair: Any, n: int) -> Split:
+    sides = [np.asarray(side) for side in pair] if isinstance(pair, Iterable) else []
+    sides = [np.flatnonzero(s) if s.dtype == bool and s.shape == (n,) else s for s in sides]
+    if len(sides) != 2 or not all(
+        s.ndim == 1 and s.size and s.dtype.kind in "iu" and s.min() >= 0 and s.max() < n
+        for s in sides
+    ):
+        raise ValueError(
+            "Each split in cv must be a pair (train, test) of lists of positions from 0 to "
+            f"{n - 1:,}, neither of them empty."
+        )
+    train, test = sides
+    trains = np.zeros(n, dtype=bool)
+    trains[train] = True
+    if trains[test].any():
+        raise ValueError(
+            f"A split in cv both trains and validates on {checks.row(test[trains[test]][0])}, "
+            "which would make the estimate optimistic. Keep the two sides disjoint."
+        )
+    return train, test
+
+
+def held_out_once(test: Ints, *, scored: Bools) -> None:
+    """Refuse a second score for a row. Their mean would be an ensemble's, and flatter."""
+    if scored[test].any():
+        raise ValueError(
+            f"cv holds {checks.row(test[scored[test]][0])} out more than once, so it would get "
+            "several scores. Use splits.KFold, GroupedKFold or Forward."
+        )
+
+
+def is_leave_one_out(cv: Any) -> bool:
+    """Ours or scikit-learn's, which is told by its name so that it need not be installed."""
+    library = type(cv).__module__.partition(".")[0]
+    return type(cv).__name__ == "LeaveOneOut" and library in ("companion", "sklearn")
+
+
+def degrees(given: Any) -> Ints:
+    """Read the degrees that are to be compared."""
+    if not isinstance(given, Iterable) or getattr(given, "ndim", 1) == 0:
+        raise ValueError(f"degrees must list the degrees, as range(10) does, but got {given!r}.")
+    result = [checks.count(d, "Each degree", high=checks.MAX_DEGREE) for d in given]
+    if not result or len(set(result)) < len(result):
+        raise ValueError("degrees must list at least one degree, and none twice.")
+    return np.array(result)
+
+
+def one_kind(**asked: Any) -> None:
+    """Refuse a test set of two kinds at once."""
+    kinds = [name for name, wanted in asked.items() if checks.switch(wanted, name)]
+    if len(kinds) > 1:
+        raise ValueError(
+            f"{' and '.join(kinds)} cannot be combined. Keep the one that mimics the model's use: "
+            "groups= for new groups, last=True for later times, and otherwise stratify=True."
+        )
+
+
+def enough(count: int, K: int, unit: str) -> None:
+    """Refuse more folds than there are rows or groups."""
+    if count < K:
+        raise ValueError(
+            f"{count:,} {unit} cannot fill K = {K:,} folds. Use fewer folds or more {unit}."
+        )
+
+
+def strata(y: Any, K: int, *, parts: str = "folds") -> Ints:
+    """Number each row by its class, for a split that spreads the classes over K parts."""
+    if y is None:
+        raise ValueError("A stratified split needs the labels. Pass y.")
+    names, classes = labels.codes(y, "y")
+    sizes = np.bincount(classes)
+    if sizes.max() < K:
+        raise ValueError(
+            f"No value of y occurs {K:,} times, so its classes cannot be spread over {K:,} "
+            f"{parts}. Use more data, or stratify=False if y is a measurement."
+        )
+    if sizes.min() < K:
+        warn(
+            f"Class {names[sizes.argmin()]!r} has only {sizes.min()} of the rows, so "
+            f"{K - sizes.min()} of the {K} {parts} have no example of it. A rare class needs "
+            "fewer folds or more data, and a measurement needs stratify=False."
+        )
+    return classes
+
+
+def group_numbers(groups: Any) -> Ints:
+    """Number each row by its group."""
+    if groups is None:
+        raise ValueError("A grouped split needs the group of each row. Pass groups=.")
+    names, numbers = labels.codes(groups, "groups")
+    if len(names) < 2:
+        raise ValueError("All rows are in one group, so none can be held out. Give more groups.")
+    return numbers
+
+
+def fixed(seed: Seed) -> int:
+    """Draw from a Generator once, so that asking again gives the same splits."""
+    if isinstance(seed, np.random.Generator):
+        return int(seed.integers(2**63))
+    return checks.count(seed, "seed")
+
+
+def routing_request(splitter: Any) -> Any:
+    """Tell scikit-learn's metadata routing whether a splitter wants the groups."""
+    from sklearn.utils.metadata_routing import MetadataRequest
+
+    request = MetadataRequest(owner=type(splitter).__name__)
+    if splitter.grouped:
+        request.split.add_request(param="groups", alias=True)
+    return request
