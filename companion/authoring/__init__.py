@@ -2,7 +2,8 @@
 
 from companion.authoring import marks, theme
 from companion.authoring._explorers.controls import Menu, Slider, Steps, Toggle
-from companion.authoring._explorers.engine import Undefined, Update, explorer
+from companion.authoring._explorers.drawing import Undefined, Update
+from companion.authoring._explorers.engine import explorer
 from companion.authoring._explorers.progress import progress
 from companion.authoring._questions.choice import Choice, Prediction
 from companion.authoring._questions.code import code

@@ -9,6 +9,38 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.text import Text
 
+__all__ = [
+    "BIAS",
+    "BLACK",
+    "BLUE",
+    "BOUND",
+    "BROWN",
+    "ESTIMATE",
+    "GAUSSIAN",
+    "GREEN",
+    "GREY",
+    "GUIDE",
+    "HUES",
+    "LIGHT",
+    "NEGATIVE",
+    "ON_TOP",
+    "ORANGE",
+    "POSITIVE",
+    "PURPLE",
+    "RC",
+    "RED",
+    "SECOND_BOUND",
+    "SIZE",
+    "SKY",
+    "Style",
+    "TEST",
+    "TRAINING",
+    "TRUTH",
+    "VALIDATION",
+    "VARIANCE",
+    "label",
+]
+
 BLACK, GREY, LIGHT = "#111111", "#6b6b6b", "#d4d4d4"
 BLUE, ORANGE, GREEN = "#0072b2", "#c77c00", "#00875f"
 RED, PURPLE, SKY, BROWN = "#cc4400", "#b0508c", "#2f9bd6", "#8c510a"
@@ -52,7 +84,6 @@ RC: dict[Any, Any] = {
     "legend.edgecolor": "white",
     "legend.borderpad": 0.2,
     "legend.labelspacing": 0.3,
-    "text.parse_math": False,  # Unicode is quicker, and a user's "$" stays a dollar sign
     "pdf.fonttype": 42,
 }
 

@@ -15,7 +15,8 @@ from PIL import Image
 from companion import explorers
 from companion.authoring import marks, theme
 from companion.authoring._explorers.controls import Menu, Slider
-from companion.authoring._explorers.engine import Explorer, Undefined
+from companion.authoring._explorers.drawing import Undefined
+from companion.authoring._explorers.engine import Explorer
 from companion.authoring._explorers.progress import progress
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -31,7 +32,8 @@ def toy(calls):
     def toy(figure, rng, title):
         calls.append("stage")
         axes = figure.subplots()
-        axes.set(title=title, xlim=(0, 10), ylim=(0, 10))
+        axes.set_title(title, parse_math=False)
+        axes.set(xlim=(0, 10), ylim=(0, 10))
         point, noise = marks.points(axes, theme.TRUTH), rng.random()
 
         def update(K, fold):
@@ -218,13 +220,32 @@ def test_progress_goes_to_the_summary_once_the_view_is_open():
     assert "Done." in views[0]._panel._summary.value
 
 
-def test_a_cell_run_again_closes_its_earlier_view():
-    import nbformat
-    from nbclient import NotebookClient
+def test_an_error_leaves_nothing_to_download(toy, tmp_path):
+    view = toy()
+    view.controls["K"].value = 7
+    assert all(button.disabled for button in view._panel.downloads.values())
+    with pytest.raises(ValueError, match="no picture to save"):
+        view.save(tmp_path / "frame.png")
+    view.reset()
+    assert not any(button.disabled for button in view._panel.downloads.values())
 
-    again = "views.append(explorers.markov())"
-    sources = ["from companion import explorers; views = []", again, again, again + "  # another"]
-    sources.append("print([view._canvas is None for view in views])")
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(s) for s in sources])
-    NotebookClient(notebook, kernel_name="python3").execute()
-    assert notebook.cells[-1].outputs[0].text == "[True, False, False]\n"
+
+def test_a_cells_own_presets_keep_its_keywords(toy):
+    view = toy(K=6, presets={"First": {"fold": 1}})
+    assert list(view._panel.buttons) == ["First", "New sample", "Reset"]
+    view.controls["K"].value = 9
+    view.preset("First")
+    assert view.summary == "plain: fold 1 of 6"
+    with pytest.raises(ValueError, match="fold must be from 1 to 6"):
+        toy(K=6, presets={"Too far": {"fold": 7}})
+
+
+def test_an_explorers_preset_says_when_it_replaces_a_cells_keyword(toy):
+    view = toy(K=6, fold=4)
+    view.preset("Last")
+    assert "its own K, fold. Reset goes back" in view._panel._remark.value
+    view.reset()
+    assert view._panel._remark.value == ""
+    plain = toy()
+    plain.preset("Last")
+    assert plain._panel._remark.value == ""

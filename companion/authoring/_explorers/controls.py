@@ -21,6 +21,11 @@ def call(function: Callable[..., Any], state: Mapping[str, Any]) -> Any:
     return function(**{name: state[name] for name in names if name in state})
 
 
+def same(new: Any, old: Any) -> bool:
+    """Equal, for numbers and words; the very same object, for tables and functions."""
+    return new is old or (isinstance(new, str | int | float) and new == old)
+
+
 def within(number: float, name: str, low: float, high: float) -> float:
     """Refuse a number that lies beyond a slider's ends."""
     if not low <= number <= high:
@@ -65,13 +70,17 @@ class Control:
     """
 
     _: KW_ONLY
-    label: str
+    label: str = ""
     active: Callable[..., bool] | None = None
     follows: Sequence[str] = ()
 
     def initial(self) -> Any:
         """The value on opening."""
         raise NotImplementedError
+
+    def describe(self) -> str:
+        """What the keyword sets, for the explorer's help."""
+        return self.label
 
     def widget(self) -> Any:
         """A new widget for this control."""
@@ -97,6 +106,9 @@ class Control:
         """Make the widget agree with the state."""
         widget.value = value
 
+    def failed(self, widget: Any, error: Exception) -> None:
+        """Adjust the widget, until the next `show`, when a message replaces the result."""
+
 
 @dataclass
 class Slider(Control):
@@ -116,6 +128,9 @@ class Slider(Control):
     def initial(self) -> float:
         return self.default if self.whole else float(self.default)
 
+    def describe(self) -> str:
+        return f"{self.label}, from {self.low:g} to {self.high:g}"
+
     def widget(self) -> Any:
         if self.whole:
             return ipywidgets.IntSlider(self.default, self.low, self.high, self.step)
@@ -134,7 +149,9 @@ class Slider(Control):
 
     def show(self, widget: Any, value: float, state: State) -> None:
         if self.whole:
-            widget.max, widget.value = self._high(state), value
+            with widget.hold_sync():  # the browser would move a value between two steps
+                widget.step = 1 if (value - self.low) % self.step else self.step
+                widget.max, widget.value = self._high(state), value
         else:
             widget.place(value, self.low, self._high(state), self.step)
             decimals = len(f"{widget.step:.10f}".rstrip("0").partition(".")[2])
@@ -155,6 +172,9 @@ class Menu(Control):
 
     def initial(self) -> Any:
         return self.options[0] if self.default is None else self.default
+
+    def describe(self) -> str:
+        return f"{self.label}, one of {', '.join(map(repr, self.options))}"
 
     def widget(self) -> Any:
         return ipywidgets.Dropdown(options=list(self.options), value=self.initial())

@@ -1,11 +1,13 @@
 """From pixels to a small PNG, quickly."""
 
+import base64
 import io
 import textwrap
 import zlib
 from functools import cache
 from itertools import combinations, product
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -36,11 +38,24 @@ def _palette() -> Image.Image:
     return palette
 
 
-def encode(picture: Image.Image) -> bytes:
-    """A PNG of 256 colours, which is several times smaller and quicker than a full one."""
-    indexed = picture.convert("RGB").quantize(palette=_palette(), dither=Image.Dither.NONE)
+def _in_palette(picture: Image.Image) -> Image.Image:
+    return picture.convert("RGB").quantize(palette=_palette(), dither=Image.Dither.NONE)
+
+
+def suits_palette(picture: Image.Image) -> bool:
+    """Whether the palette spoils under 1% of a picture. It would spoil a colour map."""
+    sample = picture.resize((150, 60), Image.Resampling.NEAREST).convert("RGB")
+    error = np.asarray(_in_palette(sample).convert("RGB"), int) - np.asarray(sample)
+    return bool((np.abs(error).max(axis=2) > 24).mean() < 0.01)
+
+
+def encode(picture: Image.Image, *, indexed: bool = True) -> bytes:
+    """A PNG. One of 256 colours is several times smaller and quicker than a full one."""
     file = io.BytesIO()
-    indexed.save(file, "png", compress_level=1, compress_type=zlib.Z_RLE)
+    if indexed:
+        _in_palette(picture).save(file, "png", compress_level=1, compress_type=zlib.Z_RLE)
+    else:
+        picture.convert("RGB").save(file, "png", compress_level=2)
     return file.getvalue()
 
 
@@ -57,4 +72,12 @@ def captioned(frame: bytes, caption: str) -> bytes:
     pen = ImageDraw.Draw(still)
     for number, line in enumerate(lines):
         pen.text((size, picture.height + leading * (number + 0.4)), line, theme.BLACK, font)
-    return encode(still)
+    return encode(still, indexed=picture.mode == "P")
+
+
+def as_output(frame: bytes, summary: str, **origin: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The data and metadata of a cell's output that shows a frame with no kernel."""
+    bundle = {"text/plain": summary}
+    if frame:
+        bundle["image/png"] = base64.b64encode(captioned(frame, summary)).decode()
+    return bundle, {"image/png": {"width": 1000}, "companion": origin}

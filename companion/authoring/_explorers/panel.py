@@ -49,7 +49,8 @@ class Panel:
             kind: _button(kind.upper(), lambda kind=kind: self._offer(kind)) for kind in FORMATS
         }
         download = [ipywidgets.Label("Download as"), *self.downloads.values(), self._link]
-        toolbar = [*self.buttons.values(), _box("download", download)]
+        self._remark = ipywidgets.HTML().add_class("companion-remark")
+        toolbar = [*self.buttons.values(), self._remark, _box("download", download)]
         style = ipywidgets.HTML(_STYLE + NAMES, layout={"display": "none"})
         parts = [_box("controls", list(controls.values())), self.picture, self._summary]
         self.box = ipywidgets.VBox([style, *parts, _box("toolbar", toolbar)])
@@ -59,7 +60,13 @@ class Panel:
         """Show a sentence under the picture, as plain text."""
         role = "alert" if alert else "status"
         self._summary.value = f'<p role="{role}">{as_html(text)}</p>'
-        self._link.value = ""
+        self._link.value = self._remark.value = ""
+        for button in self.downloads.values():
+            button.disabled = alert
+
+    def remark(self, text: str) -> None:
+        """Show a few words beside the buttons, until the next frame."""
+        self._remark.value = as_html(text)
 
     def close(self) -> None:
         """Close every widget: each lives, with its layout and style, until it is closed."""

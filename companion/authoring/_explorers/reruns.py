@@ -15,9 +15,12 @@ def kernel() -> Any:
 
 
 def close_on_rerun(close: Callable[[], None]) -> None:
-    """Call `close` when the running cell next opens a view. Outside a kernel, do nothing."""
+    """Call `close` when the running cell next opens a view.
+
+    A cell is known by its id alone, since two may hold the same text. With no id, do nothing.
+    """
     request = kernel().get_parent() if kernel() else {}
-    cell = request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code")
+    cell = request.get("metadata", {}).get("cellId")
     if not cell:
         return
     run = request["header"]["msg_id"]
