@@ -1,7 +1,6 @@
 """`companion lab`: the course in JupyterLab."""
 
 import os
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,9 +8,17 @@ from typing import Any
 from jupyter_server.serverapp import flags as server_flags
 from jupyterlab.labapp import LabApp
 
-from companion._course import notebooks
+from companion._course import editions, notebooks
 
 SETTINGS = Path(__file__).with_name("jupyter")  # binder/postBuild installs the same folder
+
+_OLDER = """
+These notebooks come from an older release, and lack the corrections made since:
+  {names}
+They still work, and stay as they are. To get a new one beside yours, rename yours and start again.
+To get them all in a folder beside this one (in a clone, `python start.py lab`):
+  companion lab "{beside}"
+"""
 
 
 def lab(directory: Path | None, options: Sequence[str]) -> int:
@@ -23,6 +30,8 @@ def lab(directory: Path | None, options: Sequence[str]) -> int:
     directory = directory.expanduser().resolve()
     added = copy_missing(directory)
     print(f"Your notebooks are in {directory} ({added} files added, none changed).", flush=True)
+    if older := editions.older(directory):
+        print(_OLDER.format(names="\n  ".join(older), beside=f"{directory}-new"), flush=True)
 
     others = os.environ.get("JUPYTER_CONFIG_PATH")
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, [others, str(SETTINGS)]))
@@ -53,7 +62,7 @@ def copy_missing(directory: Path) -> int:
     """Copy the course's files that `directory` lacks, and count them. Overwrite nothing."""
     if directory.exists() and not directory.is_dir():
         raise ValueError(f"{directory} is a file. Name a folder for the notebooks.")
-    source, added = notebooks.folder(), 0
+    source, added = notebooks.folder(), []
     if directory != source and directory.is_relative_to(source):
         raise ValueError(f"{directory} is inside the course's own notebooks. Name another folder.")
     directory.mkdir(parents=True, exist_ok=True)
@@ -64,11 +73,10 @@ def copy_missing(directory: Path) -> int:
         if file.is_file() and not hidden and not os.path.lexists(target):
             target.parent.mkdir(parents=True, exist_ok=True)
             # Half a notebook, left by an interruption, would be kept as the student's own.
-            partial = target.with_name(f".{target.name}.partial")
-            shutil.copyfile(file, partial)
-            partial.rename(target)
-            added += 1
-    return added
+            notebooks.write_whole(target, file.read_bytes())
+            added.append(file)
+    editions.record(directory, added)
+    return len(added)
 
 
 def before_saving(model: dict[str, Any], **_: Any) -> None:

@@ -1,12 +1,35 @@
-"""Where the course's notebooks are: beside the package in a clone, inside it in a wheel."""
+"""The course's notebooks as files: beside the package in a clone, inside it in a wheel."""
 
+import os
+import shutil
 from pathlib import Path
+from typing import Any
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _SHIPPED = _PACKAGE / "_notebooks"
 
 FIRST = "00_start_here.ipynb"
 COPY = "evaluating-predictors"  # the folder that `companion lab` fills, unless told another
+
+# What 3 or ep means, whichever files a lecturer puts beside these.
+NAMES = (
+    "00_start_here",
+    "01_probability",
+    "02_estimators",
+    "03_tail_bounds",
+    "04_test_set_size",
+    "05_polynomial_regression",
+    "06_erm_optimism",
+    "07_model_selection",
+    "08_cross_validation",
+    "09_imbalanced_classes",
+    "10_roc_and_pr",
+    "11_your_own_data",
+    "12_comparing_models",
+    "13_a_project",
+    "ep-evaluating-predictors",
+    "gv-generalization-and-model-validation",
+)
 
 
 def in_clone() -> bool:
@@ -28,3 +51,32 @@ def working_folder() -> Path:
     """The notebooks that the user means: their own copy if it is at hand, else the course's."""
     places = [Path.cwd()] if in_clone() else [Path.cwd(), Path.cwd() / COPY]
     return next((place for place in places if (place / FIRST).is_file()), folder())
+
+
+def read(path: Path) -> Any:
+    """A notebook, or a ValueError that names the file."""
+    import nbformat
+
+    try:
+        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+        for cell in notebook.cells:
+            _ = cell.cell_type, cell.source.strip(), cell.metadata.keys()
+    except (ValueError, AttributeError, KeyError, TypeError, nbformat.ValidationError) as error:
+        raise ValueError(f"{path.name} is not a notebook that Jupyter can read.") from error
+    return notebook
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write all of a file or none of it. A link stays a link, and the file keeps its mode."""
+    path = path.resolve()
+    draft = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        with draft.open("wb") as file:
+            if path.exists():
+                shutil.copymode(path, draft)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

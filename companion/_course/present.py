@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
 from tornado.netutil import bind_sockets
 
 from companion._course import notebooks
-from companion._course.slides import decks
+from companion._course.kernels import ThisPython
+from companion._course.slides import decks, showing
 
 LOOPBACK = "127.0.0.1"
 PORTS = range(8866, 8916)
@@ -28,6 +28,8 @@ def present(what: str, *, port: int | None, browser: bool) -> int:
     course = notebooks.working_folder()
     path = decks.find(os.path.expanduser(what), Path.cwd(), course)
     deck = decks.load(path, course)  # a slip in the file is told here, not on the projector
+    for remark in showing.remarks(deck):
+        print(remark, flush=True)
     port, token = _free_port(port), secrets.token_hex(24)
     route = f"/slides/{quote(path.name)}"
     server = _Server(
@@ -41,7 +43,7 @@ def present(what: str, *, port: int | None, browser: bool) -> int:
         allow_root=True,  # in a container or a new WSL, root is the only user
         log_level=logging.ERROR,
         tornado_settings={"websocket_max_message_size": 2**27},  # an upload is one message
-        kernel_spec_manager_class=_ThisPython,
+        kernel_spec_manager_class=ThisPython,
         jpserver_extensions={"voila.server_extension": True, "companion._course.slides": True},
     )
     server.config.IdentityProvider.token = token
@@ -94,10 +96,3 @@ class _Server(ServerApp):
     def _interrupted(self, *_: Any) -> None:
         if not self._stopping:
             self.stop(from_signal=True)
-
-
-class _ThisPython(KernelSpecManager):
-    """Kernels run in the Python that has the course, whatever else is installed as "python3"."""
-
-    def _kernel_dirs_default(self) -> list[str]:
-        return []

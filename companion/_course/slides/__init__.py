@@ -1,7 +1,8 @@
 """Live slides, as an extension of the Jupyter server: /slides/WHAT shows a notebook or a lecture.
 
-`cutting` turns a notebook into slides, `decks` finds what a user named, and `page` has Voilà run
-and draw them with the files in template/.
+`decks` finds what a user named, and `cutting` turns its `cells` into slides. `page` serves them
+through Voilà and the files in template/: `running` runs their code, and `showing` and `markup` say
+what is on each.
 """
 
 from typing import Any

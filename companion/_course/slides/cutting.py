@@ -1,65 +1,83 @@
 """Cut a notebook into slides, by the standard slide type in each cell's metadata."""
 
-import ast
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from nbformat import NotebookNode
 
-_HEADING = re.compile(r"\s*(#{1,6})[ \t]+(.+?)(?:[ \t]+#+)?[ \t]*(?:\n|$)")
-_IMPORTS = re.compile(r"^[ \t]*(from|import) companion\b", re.MULTILINE)
+from companion._course.slides.cells import (
+    formerly,
+    kind_of,
+    only_prepares,
+    own_names,
+    slide_type,
+    split_heading,
+    stands_alone,
+)
+
+LIVE = ("prediction", "explorer")
+
+_IMPORTS = re.compile(
+    r"^[ \t]*(import companion|from companion import (\([^)]*|.*)(explorers|exercises|\*))", re.M
+)
 
 
 @dataclass
 class Slide:
-    """Cells that are on screen together. `kind` is cover, text, prediction or explorer."""
+    """Cells that are on screen together. `kind` is cover, text, still, prediction or explorer."""
 
     title: str
     section: str
     kind: str
     cells: list[NotebookNode] = field(default_factory=list)
     formerly: list[str] = field(default_factory=list)  # titles that older deck files know it by
+    plain: bool = False  # the title is a file's or a deck's name, and no Markdown
+    folder: Path = Path()  # where its pictures are
 
 
-def cut(cells: Sequence[NotebookNode], name: str) -> list[Slide]:
+def cut(cells: Sequence[NotebookNode], name: str, folder: Path = Path()) -> list[Slide]:
     """The slides of a notebook. One without a heading takes its section's, or else `name`."""
     slides: list[Slide] = []
-    section, shown = "", False
+    own, title, section = own_names(cells), "", ""
     section_was: list[str] = []
+    shown = due = False  # the last cell is on a slide; a cell that is not shown has begun a new one
     for cell in cells:
         level, heading, _ = split_heading(cell)
         if level == 1:
-            name, section, section_was = heading, "", []
+            title, section, section_was = heading, "", []
         elif level == 2:
             section, section_was = heading, formerly(cell)
-        role = _role(cell, after=slides[-1] if shown else None)
+        kind = kind_of(cell, own)
+        role = _role(cell, kind, after=slides[-1].kind if shown else "text" if due else None)
+        if only_prepares(cell) and slide_type(cell) != "skip":
+            due = due or slide_type(cell) in ("slide", "subslide")
+            continue
         shown = role != "skip"
         if not shown:
             continue
-        if role == "slide" or not slides:
-            kind = "cover" if level == 1 else "text"
-            slides.append(Slide(heading or section or name, section, kind))
-            slides[-1].formerly += [] if heading else section_was
+        if role == "slide" or due or not slides:
+            words = heading or section or title
+            slide = Slide(words or name, section, "cover" if level == 1 else "text")
+            slide.formerly, slide.plain = [] if heading else [*section_was], not words
+            slide.folder, due = folder, False
+            slides.append(slide)
         slides[-1].cells.append(cell)
         slides[-1].formerly += formerly(cell)
-        if slides[-1].kind != "explorer" and kind_of(cell) != "text":
-            slides[-1].kind = kind_of(cell)
+        if slides[-1].kind != "explorer" and kind != "text":
+            slides[-1].kind = kind
     return slides
 
 
-def split_heading(cell: NotebookNode) -> tuple[int, str, str]:
-    """The level and text of the heading that opens a cell, or 0 and "", and the rest."""
-    match = _HEADING.match(cell.source) if cell.cell_type == "markdown" else None
-    if match is None:
-        return 0, "", cell.source
-    return len(match[1]), match[2], cell.source[match.end() :]
-
-
-def formerly(cell: NotebookNode) -> list[str]:
-    """The headings that a cell has replaced, from its metadata."""
-    names = cell.metadata.get("companion", {}).get("formerly", [])
-    return [names] if isinstance(names, str) else list(map(str, names))
+def overlooked(cells: Sequence[NotebookNode], slides: Sequence[Slide]) -> list[NotebookNode]:
+    """The cells that are on no slide only because nobody gave them a slide type."""
+    shown = _identities(slides)
+    return [
+        cell
+        for cell in cells
+        if not (id(cell) in shown or slide_type(cell) or _is_void(cell) or only_prepares(cell))
+    ]
 
 
 def part(cells: Sequence[NotebookNode], heading: str) -> list[NotebookNode]:
@@ -69,16 +87,15 @@ def part(cells: Sequence[NotebookNode], heading: str) -> list[NotebookNode]:
     own rank that has replaced another.
     """
     wanted = heading.strip().casefold()
-    headings = [split_heading(cell)[:2] for cell in cells]
+    levels = [split_heading(cell)[0] for cell in cells]
+    called = [n for n, cell in enumerate(cells) if split_heading(cell)[1].casefold() == wanted]
     starts = (
-        [n for n, (level, text) in enumerate(headings) if (level, text.casefold()) == (2, wanted)]
+        [n for n in called if levels[n] == 2]
         or [n for n, cell in enumerate(cells) if wanted in map(str.casefold, formerly(cell))]
-        or [
-            n for n, (level, text) in enumerate(headings) if level > 2 and text.casefold() == wanted
-        ]
+        or [n for n in called if levels[n]]
     )
     found, rank = [], 0
-    for n, (cell, (level, _)) in enumerate(zip(cells, headings, strict=True)):
+    for n, (cell, level) in enumerate(zip(cells, levels, strict=True)):
         if n in starts:
             rank = level or 3
         elif 0 < level <= (max(rank, 2) if formerly(cell) else 2):
@@ -88,66 +105,43 @@ def part(cells: Sequence[NotebookNode], heading: str) -> list[NotebookNode]:
     return found
 
 
-def kind_of(cell: NotebookNode) -> str:
-    """Whether a cell is an explorer, a prediction, or text, which here includes all other code."""
-    match _expression(cell):
-        case ast.Call(func=ast.Attribute(value=ast.Name(id="explorers"))):
-            return "explorer"
-        case ast.Attribute(value=ast.Name(id="exercises"), attr=name) if "predict_" in name:
-            return "prediction"
-    return "text"
-
-
-def slide_type(cell: NotebookNode) -> str:
-    return cell.metadata.get("slideshow", {}).get("slide_type") or ""
-
-
 def to_run(cells: Sequence[NotebookNode], slides: Sequence[Slide]) -> Iterator[NotebookNode]:
-    """The cells on these slides and the code that they may need, in the notebook's order.
+    """The code on these slides and the code that it may need, in the notebook's order.
 
-    A prediction, or an explorer given only plain values, needs just the imports. Skipping the
-    other code is what lets a deck start quickly.
+    A prediction, or an explorer given only plain values, needs just the imports, and no other cell
+    needs it. Skipping the rest is what lets a deck start quickly.
     """
-    shown = {id(cell) for slide in slides for cell in slide.cells}
+    shown = _identities(slides)
     code = [cell for cell in cells if cell.cell_type == "code"]
-    dependent = [n for n, cell in enumerate(code) if id(cell) in shown and not _stands_alone(cell)]
-    needed = {id(cell) for cell in code[: max(dependent, default=0)]}
-    if any(id(cell) in shown for cell in code):
-        needed |= {id(cell) for cell in code if _IMPORTS.search(cell.source)}
-    return (cell for cell in cells if id(cell) in shown or id(cell) in needed)
+    places = [n for n, cell in enumerate(code) if id(cell) in shown]
+    last_dependent = max((n for n in places if not stands_alone(code[n])), default=0)
+    for n, cell in enumerate(code[: max(places, default=-1) + 1]):
+        needed = n < last_dependent and not stands_alone(cell)
+        if n in places or needed or _IMPORTS.search(cell.source):
+            yield cell
 
 
-def _stands_alone(cell: NotebookNode) -> bool:
-    expression = _expression(cell)
-    return expression is not None and all(
-        node.id in ("explorers", "exercises")
-        for node in ast.walk(expression)
-        if isinstance(node, ast.Name)
-    )
+def _identities(slides: Sequence[Slide]) -> set[int]:
+    """Two cells with the same text are equal, and yet are two cells."""
+    return {id(cell) for slide in slides for cell in slide.cells}
 
 
-def _expression(cell: NotebookNode) -> ast.expr | None:
-    """The one expression that a code cell consists of, if it does."""
-    try:
-        return (
-            ast.parse(cell.source.strip(), mode="eval").body if cell.cell_type == "code" else None
-        )
-    except SyntaxError:
-        return None
+def _is_void(cell: NotebookNode) -> bool:
+    return cell.cell_type == "raw" or not cell.source.strip()
 
 
-def _role(cell: NotebookNode, after: Slide | None) -> str:
+def _role(cell: NotebookNode, kind: str, after: str | None) -> str:
     """Whether a cell starts a "slide", is "more" of the last one, or is to "skip"."""
     marked = slide_type(cell)
-    if marked in ("skip", "notes") or cell.cell_type == "raw" or not cell.source.strip():
+    if marked in ("skip", "notes") or _is_void(cell):
         return "skip"
     if marked in ("slide", "subslide"):
         return "slide"
     if marked in ("-", "fragment"):
         return "more"
     # Jupyter gives a new cell no type. It goes with the cell above it, where there is room.
-    if split_heading(cell)[0] or kind_of(cell) != "text":
+    if split_heading(cell)[0] or kind != "text":
         return "slide"
     if after is None:
         return "skip"
-    return "slide" if after.kind in ("explorer", "prediction") else "more"
+    return "more" if after in ("text", "cover") else "slide"

@@ -1,30 +1,36 @@
 """Find the notebook or lecture that a user named, and gather its slides."""
 
 import re
+import textwrap
 import tomllib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 
 from companion._course import notebooks
-from companion._course.slides.cutting import Slide, cut, formerly, part, split_heading, to_run
+from companion._course.slides.cells import formerly, split_heading
+from companion._course.slides.cutting import LIVE, Slide, cut, overlooked, part, to_run
 
 SUFFIXES = (".ipynb", ".toml")
-LIVE = ("prediction", "explorer")
 
 
 @dataclass
 class Deck:
-    """Slides, and the cells to run for them in `folder`, which include some that are not shown."""
+    """Slides, the code that each notebook must run for them, and what their author should know."""
 
     title: str
     slides: list[Slide]
-    cells: list[NotebookNode]
-    folder: Path
+    code: dict[Path, list[NotebookNode]] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)
+
+    @property
+    def cells(self) -> list[NotebookNode]:
+        """All the code, in the order in which it runs. Some of it is on no slide."""
+        return [cell for cells in self.code.values() for cell in cells]
 
 
 def lectures(folder: Path) -> list[Path]:
@@ -34,14 +40,39 @@ def lectures(folder: Path) -> list[Path]:
 
 def find(what: str, here: Path, course: Path) -> Path:
     """The file that `what` means: a path from `here`, or a number or a name in `course`."""
-    for path in (here / what, *(here / f"{what}{suffix}" for suffix in SUFFIXES)):
-        if path.suffix.lower() in SUFFIXES and path.is_file():
-            return path.resolve()
-    known = [*notebooks.course(course), *lectures(course)]
-    name = _plain(what).removesuffix("_ipynb").removesuffix("_toml")
-    matches = [path for path in known if name in _names(path)]
-    if not matches and name and not name.isdigit():
-        matches = [path for path in known if name in _plain(path.stem)]
+    return _at(what, here, SUFFIXES) or _called(what, _notebooks(course) + lectures(course))
+
+
+def load(path: Path, course: Path) -> Deck:
+    """The deck of a notebook, or of a lecture file."""
+    if path.suffix.lower() == ".toml":
+        try:
+            return _lecture(path, course)
+        except ValueError as error:
+            raise ValueError(f"In {path.name}: {error}") from error
+    cells = notebooks.read(path).cells
+    slides = cut(cells, path.stem, path.parent)
+    if not slides:
+        raise ValueError(
+            f"{path.name} has no slides. Open it in JupyterLab, and in the Property Inspector "
+            "set the Slide Type of a cell to Slide."
+        )
+    code = {path: list(to_run(cells, slides))}
+    return Deck(slides[0].title, slides, code, _left_out(path, cells, slides))
+
+
+def _notebooks(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.ipynb"))
+
+
+def _at(what: str, here: Path, suffixes: Sequence[str]) -> Path | None:
+    paths = (here / what, *(here / f"{what}{suffix}" for suffix in suffixes))
+    files = (path for path in paths if path.suffix.lower() in suffixes and path.is_file())
+    return next((path.parent.resolve() / path.name for path in files), None)
+
+
+def _called(what: str, known: Sequence[Path]) -> Path:
+    matches = _matches(what, known)
     if len(matches) == 1:
         return matches[0]
     problem = (
@@ -54,56 +85,70 @@ def find(what: str, here: Path, course: Path) -> Path:
     )
 
 
-def load(path: Path, course: Path) -> Deck:
-    """The deck of a notebook, or of a lecture file."""
-    if path.suffix.lower() == ".toml":
-        return _lecture(path, course)
-    cells = _cells(path)
-    slides = cut(cells, path.stem)
-    if not slides:
-        raise ValueError(
-            f"{path.name} has no slides. Open it in JupyterLab, and in the Property Inspector "
-            "set the Slide Type of a cell to Slide."
-        )
-    return Deck(slides[0].title, slides, list(to_run(cells, slides)), path.parent)
+def _matches(what: str, known: Sequence[Path]) -> list[Path]:
+    """A short name means the course's own file, or else the one that the others are copies of."""
+    name = _plain(what).removesuffix("_ipynb").removesuffix("_toml")
+    matches = (
+        [path for path in known if name == _plain(path.stem)]
+        or [path for path in known if name in _short_names(path)]
+        or [path for path in known if name and not name.isdigit() and name in _plain(path.stem)]
+    )
+    matches = [path for path in matches if path.stem in notebooks.NAMES] or matches
+    return [
+        p for p in matches if all(other.stem.startswith(p.stem) for other in matches)
+    ] or matches
 
 
 def _plain(name: str) -> str:
     return re.sub(r"[-_. ]+", "_", name.strip().lower())
 
 
-def _names(path: Path) -> set[str]:
+def _short_names(path: Path) -> set[str]:
     """03_tail_bounds is also 3, 03 and tail_bounds; ep-evaluating-predictors is also ep."""
     first, _, rest = _plain(path.stem).partition("_")
-    return {_plain(path.stem), first, first.removeprefix("0"), rest} - {""}
+    return {first, first.removeprefix("0"), rest} - {""}
 
 
-def _cells(path: Path) -> list[NotebookNode]:
-    try:
-        return nbformat.read(path, as_version=4).cells
-    except (ValueError, AttributeError, KeyError, TypeError, nbformat.ValidationError) as error:
-        raise ValueError(f"{path.name} is not a notebook that Jupyter can read.") from error
+def _left_out(path: Path, cells: Sequence[NotebookNode], slides: Sequence[Slide]) -> list[str]:
+    return [
+        f"{path.name}: the cell {textwrap.shorten(cell.source, 50, placeholder=' …')!r} is on no "
+        "slide, since it has no Slide Type and follows none that is shown. Set one, or Skip."
+        for cell in overlooked(cells, slides)
+    ]
 
 
 def _lecture(path: Path, course: Path) -> Deck:
-    try:
-        plan = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        _check(plan, {"title": str, "sections": list}, {"subtitle": str})
-        # The notebooks beside the file, or one folder up, are the lecturer's own edited ones.
-        folder = next((up for up in path.parents[:2] if notebooks.course(up)), course)
-        cover = nbformat.v4.new_markdown_cell(plan.get("subtitle", ""))
-        deck = Deck(plan["title"], [Slide(plan["title"], "", "cover", [cover])], [cover], folder)
-        for entry in plan["sections"]:
-            required = {"notebook": str | int, "section": str}
-            _check(entry, required, {"explorer": bool, "without": list})
-            source = find(str(entry["notebook"]), path.parent, folder)
-            cells = _cells(source)
-            slides = _section(cells, source.stem, entry)
-            deck.slides += slides
-            deck.cells += to_run(cells, slides)
-    except ValueError as error:
-        raise ValueError(f"In {path.name}: {error}") from error
+    plan = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    _check(plan, {"title": str, "sections": list}, {"subtitle": str})
+    subtitle = new_markdown_cell(plan.get("subtitle", ""))
+    cover = Slide(plan["title"], "", "cover", [subtitle], plain=True, folder=path.parent)
+    deck = Deck(plan["title"], [cover])
+    read: dict[Path, list[NotebookNode]] = {}
+    first_under: dict[int, str] = {}  # the section that brought in each slide, by its first cell
+    for entry in plan["sections"]:
+        _check(entry, {"notebook": str | int, "section": str}, {"explorer": bool, "without": list})
+        source = _source(str(entry["notebook"]), path, course)
+        if source not in read:
+            read[source] = notebooks.read(source).cells
+        slides = cut(read[source], source.stem, source.parent)
+        inside = part(read[source], entry["section"])
+        deck.remarks += _left_out(source, inside, slides)
+        for slide in _section(slides, inside, read[source], source.stem, entry):
+            # Two sections that have since become one show their slides once.
+            section = entry["section"].strip().casefold()
+            if first_under.setdefault(id(slide.cells[0]), section) == section:
+                deck.slides.append(slide)
+    deck.code = {source: list(to_run(cells, deck.slides)) for source, cells in read.items()}
     return deck
+
+
+def _source(what: str, lecture: Path, course: Path) -> Path:
+    """A lecture's notebook. One beside the file, or one folder up, is the lecturer's own."""
+    places = lecture.resolve().parents[:2]
+    for place in places:
+        if path := _at(what, place, [".ipynb"]):
+            return path
+    return _called(what, _notebooks(next(filter(notebooks.course, places), course)))
 
 
 def _check(table: Any, required: dict[str, Any], optional: dict[str, Any]) -> None:
@@ -121,24 +166,25 @@ def _check(table: Any, required: dict[str, Any], optional: dict[str, Any]) -> No
             raise ValueError(f"{key} is {table[key]!r}, but must be {form}.")
 
 
-def _section(cells: Sequence[NotebookNode], name: str, entry: dict[str, Any]) -> list[Slide]:
-    """The slides of the section that an entry names, but for those that it leaves out."""
-    slides, heading = cut(cells, name), entry["section"]
-    inside = set(map(id, part(cells, heading)))
-    found = [slide for slide in slides if inside & set(map(id, slide.cells))]
+def _section(
+    slides: Sequence[Slide],
+    inside: Sequence[NotebookNode],
+    cells: Sequence[NotebookNode],
+    name: str,
+    entry: dict[str, Any],
+) -> list[Slide]:
+    """The slides with a cell `inside` an entry's section, but for those that it leaves out."""
+    heading, without = entry["section"], entry.get("without", [])
+    found = [slide for slide in slides if set(map(id, inside)) & set(map(id, slide.cells))]
     if not found:
         raise ValueError(
             f"{name} has no {'slides in the ' if inside else ''}section {heading!r}. "
             + _choices(slide.section for slide in slides)
         )
     # A slide that has since moved to another section, or is now skipped, is left out already.
-    known = {
-        name,
-        *(title for cell in cells for title in (split_heading(cell)[1], *formerly(cell))),
-    }
-    without = entry.get("without", [])
+    known = [title for cell in cells for title in (split_heading(cell)[1], *formerly(cell))]
     for title in without:
-        if not isinstance(title, str) or title not in known:
+        if title not in known:
             titles = (slide.title for slide in found if slide.kind not in LIVE)
             raise ValueError(f"{heading!r} has no slide {title!r}. {_choices(titles)}")
 

@@ -1,8 +1,8 @@
 """Serve a deck: start its kernel, have Voilà run and draw it, and end the kernel afterwards."""
 
 import asyncio
-import base64
 import os
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import nbformat
 from jupyter_core.utils import ensure_async
 from jupyter_server.base.handlers import JupyterHandler
+from nbclient.exceptions import DeadKernelError
 from tornado import web
 from tornado.ioloop import IOLoop
 from tornado.iostream import StreamClosedError
@@ -19,8 +20,7 @@ from voila.notebook_renderer import NotebookRenderer
 from voila.utils import get_page_config
 
 from companion._course import notebooks
-from companion._course.slides import decks
-from companion._course.slides.cutting import Slide, kind_of, slide_type, split_heading
+from companion._course.slides import decks, running, showing
 
 TEMPLATE = Path(__file__).with_name("template")
 DPI = "180"  # a figure is 10 inches wide, and takes up to 1800 pixels of a 1920 × 1080 screen
@@ -42,9 +42,7 @@ class SlidesHandler(JupyterHandler):
         self.set_header("Cache-Control", "no-store")  # a page belongs to one kernel
         _ = self.xsrf_token  # sets the cookie with which the page may end that kernel
         environment = {"COMPANION_DPI": DPI, **os.environ}
-        kernel = await self.kernel_manager.start_kernel(
-            kernel_name="python3", cwd=str(deck.folder), env=environment
-        )
+        kernel = await self.kernel_manager.start_kernel(kernel_name="python3", env=environment)
         # After a crash, a restarted kernel would seem well and know none of the page's explorers.
         self.kernel_manager.get_kernel(kernel).stop_restarter()
         patience = 0
@@ -66,7 +64,7 @@ class SlidesHandler(JupyterHandler):
 
     async def _stream(self, deck: decks.Deck, kernel: str) -> None:
         # An error stays on its own slide, and the rest of the lecture goes on.
-        config = Config(VoilaExecutor={"allow_errors": True})
+        config = Config(VoilaExecutor={"allow_errors": True, "store_widget_state": False})
         voila = VoilaConfiguration(show_tracebacks=True, attempt_fix_notebook=False)
         page_config = get_page_config(self.base_url, self.settings, self.log, voila)
         # Given an address for MathJax, as it is by default, Voilà prefers that to its own copy.
@@ -77,19 +75,28 @@ class SlidesHandler(JupyterHandler):
             traitlet_config=config,
             notebook_path="slides.ipynb",
             template_paths=[str(TEMPLATE)],
-            contents_manager=_Pictures(deck.folder),
             base_url=self.base_url,
             page_config=page_config,
         )
-        renderer.deck = deck
         await renderer.initialize()
+
+        async def slides() -> AsyncIterator[dict[str, Any]]:
+            async for slide in running.run(deck, renderer.executor):
+                yield showing.shown(slide)
+
+        renderer.exporter.environment.globals |= {
+            "deck": deck,
+            "remarks": showing.remarks(deck),
+            "slides": slides,
+        }
         manager = self.kernel_manager.get_kernel(kernel)
         try:
             async for html, _ in renderer.generate_content_generator(kernel, manager):
-                if not await ensure_async(manager.is_alive()):
-                    break  # the page sees that it was cut short, and asks for a reload
                 self.write(html)
-                await self.flush()
+                if "</script>" in html:
+                    await self.flush()
+        except DeadKernelError:
+            pass  # the page sees that it was cut short, and asks for a reload
         finally:
             if renderer.kernel_started:
                 renderer.executor.kc.stop_channels()
@@ -108,54 +115,9 @@ async def end_when_unused(kernels: Any, kernel: str, patience: int) -> None:
         await ensure_async(kernels.shutdown_kernel(kernel))
 
 
-def as_notebook(deck: decks.Deck) -> nbformat.NotebookNode:
-    """The deck's cells, each with what the template needs to know in `metadata.slide`."""
-    slide_of = {id(cell): slide for slide in deck.slides for cell in slide.cells}
-    cells = [_marked(cell, slide_of.get(id(cell))) for cell in deck.cells]
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    metadata = {"title": deck.title, "kernelspec": kernel}
-    return nbformat.from_dict(
-        {"nbformat": 4, "nbformat_minor": 4, "metadata": metadata, "cells": cells}
-    )
-
-
-def _marked(cell: nbformat.NotebookNode, slide: Slide | None) -> dict[str, Any]:
-    marked: dict[str, Any] = {**cell, "metadata": {}}
-    marked.pop("id", None)  # the notebooks of one lecture may use the same ones
-    if slide is not None:
-        first = cell is slide.cells[0]
-        level, _, rest = split_heading(cell)
-        hidden = cell.metadata.get("jupyter", {}).get("source_hidden", False)
-        marked["source"] = rest if first else cell.source
-        marked["metadata"]["slide"] = {
-            "title": slide.title,
-            "kind": slide.kind,
-            "first": first,
-            "last": cell is slide.cells[-1],
-            "opens_section": level in (1, 2),
-            "fragment": slide_type(cell) == "fragment" and not first,
-            "code": kind_of(cell) == "text" and not hidden,
-        }
-    return marked
-
-
 class _Renderer(NotebookRenderer):
-    """Voilà's renderer, for a notebook that exists only in memory."""
-
-    deck: decks.Deck
+    """Voilà's renderer, for an empty notebook: the template takes its cells from `slides`."""
 
     async def load_notebook(self, path: str) -> nbformat.NotebookNode:
-        return as_notebook(self.deck)
-
-
-class _Pictures:
-    """The files that a notebook's Markdown shows, as Voilà asks for them to put in the page."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-
-    def file_exists(self, path: str) -> bool:
-        return os.path.isfile(self._folder / path)
-
-    def get(self, path: str, **_: Any) -> dict[str, str]:
-        return {"content": base64.b64encode((self._folder / path).read_bytes()).decode()}
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        return nbformat.v4.new_notebook(metadata={"kernelspec": kernel})

@@ -43,12 +43,26 @@ const kernel = (() => {
   // One question without an answer may be a hiccup of the network. Two in a row are a loss.
   async function watch(ask) {
     for (let missed = 0; ; await pause(3000)) {
-      const alive = await ask().then(response => response.ok, () => false);
-      if (alive && missed >= 2) say("");
-      missed = alive ? 0 : missed + 1;
-      if (missed >= 2) say("The explorers have lost their kernel. Reload the page.");
+      const status = await ask().then(response => response.status, () => 0);
+      if (status === 404) return say("The explorers have lost their kernel. Reload the page.");
+      if (status === 200 && missed >= 2) say("");
+      missed = status === 200 ? 0 : missed + 1;
+      if (missed >= 2) say("No server. The slides still turn. Reload only once it is back.");
     }
   }
+
+  // Binder ends a kernel that has run nothing for ten minutes, and then its server. Someone who
+  // turns a slide or takes a vote is still there, so the kernel runs an empty line. No timer does.
+  let attended = -Infinity;
+  function attend({ isTrusted, timeStamp }) {
+    const connection = manager()?.kernel;
+    if (!isTrusted || timeStamp < attended + 1000) return;
+    if (connection?.connectionStatus !== "connected") return;
+    attended = timeStamp;
+    connection.requestExecute({ code: "", silent: true, store_history: false }).done.catch(() => {});
+  }
+  addEventListener("keydown", attend, true);
+  addEventListener("pointerdown", attend, true);
 
   // Called by the page after its last slide.
   function connect() {

@@ -12,6 +12,7 @@ const slides = (() => {
   const inAddress = () => (parseInt(location.hash.slice(1), 10) || 1) - 1;
 
   function show(wanted) {
+    if (wanted !== index && wanted !== inAddress()) byId("remarks")?.remove();
     index = Math.max(0, Math.min(wanted, total() - 1));
     deck.forEach((slide, n) => { slide.inert = n !== index; });
     byId("counter").textContent = typed ? `${typed} ↵` : `${index + 1} / ${total()}`;
@@ -21,6 +22,7 @@ const slides = (() => {
   }
 
   function turn(step) {
+    byId("remarks")?.remove();
     const fragments = deck[index] ? all(".fragment", deck[index]) : [];
     const shown = fragments.filter(fragment => fragment.classList.contains("shown")).length;
     const fragment = fragments[step > 0 ? shown : shown - 1];
@@ -29,20 +31,21 @@ const slides = (() => {
   }
 
   // Shrink the text of a crowded slide until it fits.
-  function fit() {
-    const body = deck[index]?.querySelector(".body");
-    if (!body || deck[index].dataset.kind === "explorer") return;
-    for (let percent = 100; percent >= 100 * SMALLEST; percent -= 4) {
+  function shrink(slide, smallest) {
+    const body = slide?.querySelector(".body");
+    if (!body || slide.dataset.kind === "explorer") return;
+    for (let percent = 100; percent >= 100 * smallest; percent -= 4) {
       body.style.setProperty("--fit", percent / 100);
       const spare = [body.clientHeight - body.scrollHeight, body.clientWidth - body.scrollWidth];
       if (Math.min(...spare) >= -1) break;
     }
   }
+  const fit = () => shrink(deck[index], SMALLEST);
 
   function overview() {
     const notes = { explorer: "Explore: ", prediction: "Vote: " };
     byId("overview").querySelector("ol").replaceChildren(...deck.map((slide, n) => {
-      const title = slide.querySelector("h1").textContent.replace("¶", "");
+      const title = slide.querySelector("h1").textContent;
       const button = document.createElement("button");
       button.textContent = `${n + 1}. ${notes[slide.dataset.kind] ?? ""}${title}`;
       button.className = "opens" in slide.dataset ? "opens" : "";
@@ -66,6 +69,8 @@ const slides = (() => {
     if (key === "PageDown") return () => turn(1);
     if (key === "PageUp") return () => turn(-1);
     if (target.isContentEditable || target.matches("select, textarea, input:not([type=checkbox])")) {
+      // Enter must first reach the number that was typed. Then the arrows turn slides again.
+      if (key === "Enter" && !target.matches("select, textarea")) setTimeout(() => target.blur());
       return key === "Escape" ? () => target.blur() : undefined;
     }
     if (/^\d$/.test(key)) return () => { typed = (number + key).slice(-3); show(index); };
@@ -75,7 +80,9 @@ const slides = (() => {
     if (key.toLowerCase() === "o") return overview;
     if (key.toLowerCase() === "f") return fullScreen;
     if (target.matches("[role=slider]")) return undefined;
-    if (key === " " && !target.matches("button, summary, input")) return () => turn(shiftKey ? -1 : 1);
+    // The list of slides leaves the focus on the counter, or for a moment on its own buttons.
+    const pressable = target.matches("button:not(#counter, #overview *), summary, input");
+    if (key === " " && !pressable) return () => { target.blur(); turn(shiftKey ? -1 : 1); };
     return {
       ArrowRight: () => turn(1), ArrowDown: () => turn(1),
       ArrowLeft: () => turn(-1), ArrowUp: () => turn(-1),
@@ -120,6 +127,8 @@ const slides = (() => {
 
   addEventListener("hashchange", () => show(inAddress()));
   addEventListener("resize", fit);
+  addEventListener("beforeprint", () => deck.forEach(slide => shrink(slide, 0.2))); // paper cannot scroll
+  addEventListener("afterprint", fit);
   byId("previous").onclick = () => turn(-1);
   byId("next").onclick = () => turn(1);
   byId("counter").onclick = overview;
@@ -129,9 +138,6 @@ const slides = (() => {
   function arrived() {
     const slide = all(".slide").at(-1);
     deck.push(slide);
-    // Only the output tells for sure: any cell may show an explorer, and any may fail.
-    if (slide.querySelector("[data-explorer]")) slide.dataset.kind = "explorer";
-    else if (slide.dataset.kind === "explorer") slide.dataset.kind = "text";
     for (const link of all("a[href]", slide)) {
       // Leaving the page would end its kernel, and no other notebook is served beside it.
       if (/^https?:/.test(link.getAttribute("href"))) link.target = "_blank";

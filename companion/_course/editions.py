@@ -1,0 +1,52 @@
+"""Which notebooks in a student's copy are older than the course's.
+
+A notebook that was run or edited no longer looks like any release. So each copy keeps a record of
+what its notebooks were copied from.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from companion._course import notebooks
+
+RECORD = ".editions.json"
+
+
+def record(directory: Path, originals: Iterable[Path]) -> None:
+    """Note that `directory` now has copies of these files of the course."""
+    if new := {path.name: _edition(path) for path in originals if path in notebooks.course()}:
+        text = json.dumps(_recorded(directory) | new, indent=1)
+        notebooks.write_whole(directory / RECORD, text.encode())
+
+
+def older(directory: Path) -> list[str]:
+    """The names of the notebooks in `directory` that were copied before the course last changed."""
+    recorded, found = _recorded(directory), []
+    for original in notebooks.course():
+        with suppress(OSError, ValueError):  # one that cannot be read is for Jupyter to report
+            if recorded.get(original.name) == _edition(original):
+                continue
+            # The first release kept no record. Its notebooks are told by their prose, since
+            # students change the code. One that was replaced by hand lacks nothing.
+            kinds = ("markdown", "code") if original.name in recorded else ("markdown",)
+            if set(_sources(original, kinds)) - set(_sources(directory / original.name, kinds)):
+                found.append(original.name)
+    return found
+
+
+def _recorded(directory: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads((directory / RECORD).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def _edition(path: Path) -> str:
+    return hashlib.sha256(json.dumps(_sources(path, ("markdown", "code"))).encode()).hexdigest()
+
+
+def _sources(path: Path, kinds: tuple[str, ...]) -> list[str]:
+    return [cell.source for cell in notebooks.read(path).cells if cell.cell_type in kinds]

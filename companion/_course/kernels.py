@@ -1,0 +1,78 @@
+"""Start kernels in the course's Python, and end those that a student has left behind.
+
+As an extension of the Jupyter server, it acts only on a server that ends idle kernels anyway, as
+Binder's does. There a closed notebook would hold its memory for ten more minutes.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import ensure_async
+from tornado import web
+
+SPARED = 1  # closed notebooks that keep their kernels: the student may want to look back
+SETTLING = 5  # seconds in which the other notebooks of a reloaded page connect again
+
+
+class ThisPython(KernelSpecManager):
+    """Kernels run in the Python that has the course, whatever else is installed as "python3"."""
+
+    def _kernel_dirs_default(self) -> list[str]:
+        return []
+
+
+@asynccontextmanager
+async def started(folder: Path) -> AsyncIterator[AsyncKernelManager]:
+    """A kernel in `folder`, which ends with the block."""
+    manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=ThisPython())
+    if manager.has_trait("transport_encryption"):  # or each kernel warns of its lack
+        manager.transport_encryption = "auto"
+    hurry = True
+    try:
+        await manager.start_kernel(
+            cwd=str(folder), extra_arguments=["--HistoryManager.hist_file=:memory:"]
+        )
+        yield manager
+        hurry = False  # a kernel that ends in good order closes the files that its cells wrote
+    finally:
+        if manager.has_kernel:
+            await manager.shutdown_kernel(now=hurry)
+
+
+async def end_those_left_behind(kernels: Any) -> None:
+    """Whenever a new kernel has started, end the idle ones that no notebook is connected to.
+
+    Time alone ends none. So a lost connection costs nothing: while it is lost, nothing is opened.
+    """
+    known: set[str] = set()
+    while True:
+        await asyncio.sleep(1)
+        known, before = set(kernels.list_kernel_ids()), known
+        if known - before:
+            await asyncio.sleep(SETTLING)
+            for kernel in _left_behind(kernels.list_kernels(), before)[SPARED:]:
+                with suppress(KeyError, web.HTTPError):  # it has ended already
+                    await ensure_async(kernels.shutdown_kernel(kernel))
+
+
+def _left_behind(models: list[dict[str, Any]], among: set[str]) -> list[str]:
+    """The last used comes first."""
+    return [
+        model["id"]
+        for model in sorted(models, key=lambda model: model["last_activity"], reverse=True)
+        if model["id"] in among and not model["connections"] and model["execution_state"] != "busy"
+    ]
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(server: Any) -> None:
+    if server.kernel_manager.cull_idle_timeout > 0:
+        server.io_loop.spawn_callback(end_those_left_behind, server.kernel_manager)
