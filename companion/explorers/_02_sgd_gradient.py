@@ -3,8 +3,10 @@
 import numpy as np
 from matplotlib.figure import Figure
 
+from companion import estimators
 from companion._inputs.checks import Floats
 from companion.authoring import Slider, Update, explorer, marks, theme
+from companion.explorers._moving_labels import moving_label
 
 _N = 20
 _FEATURES = np.column_stack([np.ones(_N), np.linspace(-1.2, 1.6, _N)])
@@ -32,58 +34,61 @@ def sgd_gradient(figure: Figure, rng: np.random.Generator) -> Update:
     batches = rng.permutation(_N)[np.add.outer(range(_N), range(_N)) % _N]
     sizes = np.arange(1, _N + 1)
 
-    surface, scatter = figure.subplots(1, 2, width_ratios=[1.35, 1])
+    surface, scatter = figure.subplots(1, 2, width_ratios=[1.2, 1])
     surface.set(title="Steps downhill on the loss L", xlabel="intercept w₁", ylabel="slope w₂")
-    surface.set(xlim=(-3.3, 3.3), ylim=(-1.5, 3.5), aspect="equal")
+    surface.set(xlim=(-3.3, 3.3), ylim=(-2, 3.5), aspect="equal", yticks=range(-1, 4))
     angles = np.linspace(0, 2 * np.pi, 81)
     unit = np.linalg.cholesky(np.linalg.inv(_FEATURES.T @ _FEATURES / _N))
     for radius in np.arange(0.6, 5, 0.6):
         contour = _BEST[:, None] + radius * unit @ [np.cos(angles), np.sin(angles)]
         surface.plot(*contour, color=theme.LIGHT, linewidth=1)
-    surface.plot(*_BEST, "*", color=theme.GREY, markersize=13, label="minimum")
+    surface.plot(*_BEST, "*", color=theme.GREY, markersize=13)
     single = marks.line(surface, theme.ESTIMATE, linewidth=1.3, label="one batch")
-    true = marks.line(surface, theme.TRUTH, linewidth=3.5, label="all the data")
+    true = marks.line(surface, theme.TRUTH, linewidth=3.5)
     ring = {"markerfacecolor": "none", "markeredgewidth": 3, "markersize": 17}
-    average = marks.points(surface, theme.ESTIMATE, **ring, label="the batches' average")
+    average = marks.points(surface, theme.ESTIMATE, **ring)
+    here = marks.points(surface, theme.TRUTH, markersize=11, markerfacecolor="white")
     gone = marks.outside(surface, theme.ESTIMATE)
+    # The arrows point anywhere, so their names keep to one line below all that can be reached.
+    theme.label(surface, -3.2, -1.85, "→ all data", theme.TRUTH)
+    theme.label(surface, -1.35, -1.85, "→ a batch  ○ their average", theme.ESTIMATE)
+    marks.grip(surface, "intercept", near=lambda slope: slope)
+    marks.grip(surface, "slope", along="y", near=lambda intercept: intercept)
 
-    scatter.set(title="Error of the estimated gradient", xlabel="batch size b", ylim=(-5, 150))
-    scatter.set(xlim=(0.3, _N + 0.7), xticks=[1, 5, 10, 15, 20])
+    scatter.set(title="Error of the estimated gradient", xlabel="batch size b", ylim=(-18, 150))
+    scatter.set(xlim=(0.3, _N + 0.7), xticks=[1, 5, 10, 15, 20], yticks=[0, 50, 100, 150])
     deviation = marks.line(scatter, theme.VARIANCE, label="√variance")
     bias = marks.line(scatter, theme.BIAS, label="length of the bias")
     place, high = marks.vertical(scatter), marks.outside(scatter, theme.VARIANCE)
-    scatter.legend(loc="upper center")
-    figure.legend(
-        handles=surface.get_legend_handles_labels()[0],
-        loc="outside lower left",
-        ncols=4,
-        columnspacing=1.2,
-        markerscale=0.8,
-    )
+    name_deviation = moving_label(scatter, "standard error", theme.VARIANCE, va="bottom")
+    theme.label(scatter, 6, -4, "bias", theme.BIAS, va="top")
+    marks.grip(scatter, "batch")
 
     def update(batch: int, intercept: float, slope: float) -> str:
         w = np.array([intercept, slope])
         gradients = 2 * (_FEATURES @ w - y)[:, None] * _FEATURES  # one row for each example
         v = gradients.sum(axis=0)
-        # Indexed by batch, batch size and coordinate.
-        every_size = _N * gradients[batches].cumsum(axis=1) / sizes[:, None]
-        estimates = every_size[:, batch - 1]
+        by_size = np.array(
+            [estimators.stochastic_gradient(gradients, batches[:, :b]) for b in sizes]
+        )
+        errors = np.sqrt(estimators.stochastic_gradient_variance(gradients, sizes))
+        estimates = by_size[batch - 1]
         mean, tips = estimates.mean(axis=0), w - _STEP * estimates
         single.set_data(*_arrows(w, tips, 0.13))
         true.set_data(*_arrows(w, np.array([w - _STEP * v]), 0.22))
         average.set_data(*(w - _STEP * mean)[:, None])
+        here.set_data([intercept], [slope])
         gone(*tips.T)
-        # The variance of a mean of b out of n values, drawn without replacement.
-        variances = _N**2 * gradients.var(axis=0).sum() / sizes * (_N - sizes) / (_N - 1)
-        deviation.set_data(sizes, np.sqrt(variances))
-        high(sizes, np.sqrt(variances))
-        bias.set_data(sizes, np.linalg.norm(every_size.mean(axis=0) - v, axis=1))
+        deviation.set_data(sizes, errors)
+        name_deviation(6, errors[5] + 4)
+        high(sizes, errors)
+        bias.set_data(sizes, np.linalg.norm(by_size.mean(axis=1) - v, axis=1))
         place(batch)
         uphill = f" Steps that point uphill: {np.sum(estimates @ v < 0)} of {_N}."
         return (
             f"The true gradient is ({v[0]:z.1f}, {v[1]:z.1f}), and the {_N} estimates from batches "
             f"of {batch} average to ({mean[0]:z.1f}, {mean[1]:z.1f}). One estimate is typically "
-            f"off by {np.sqrt(variances[batch - 1]):.1f}.{'' if np.allclose(v, 0) else uphill}"
+            f"off by {errors[batch - 1]:.1f}.{'' if np.allclose(v, 0) else uphill}"
         )
 
     return update

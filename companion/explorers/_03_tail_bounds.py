@@ -3,19 +3,22 @@
 from collections.abc import Callable
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from companion import bounds
 from companion._inputs.checks import Floats
 from companion.authoring import Menu, Slider, Undefined, Update, explorer, marks, theme
-from companion.distributions import SALARIES, Discrete, gaussian_density, gaussian_tail
+from companion.distributions import (
+    SALARIES,
+    Discrete,
+    distance_from_mean,
+    gaussian_cutoff,
+    gaussian_density,
+    gaussian_tail,
+)
+from companion.explorers._moving_labels import moving_label, stacked_labels
 
-_ABOVE: theme.Style = {
-    "ncols": 2,
-    "loc": "lower center",
-    "bbox_to_anchor": (0.5, 1),
-    "handlelength": 1,
-}
 _DIE = Discrete(range(1, 7), [1 / 6] * 6)
 _ALL_OR_NOTHING = Discrete([0, 4], [0.75, 0.25])
 
@@ -46,12 +49,15 @@ def markov(figure: Figure, distribution: str) -> Update:
     compare.set(title="So the tail stays under 1/k")
     for axes in (proof, compare):
         axes.set(xlabel="threshold, in multiples of the mean", xlim=(0, 6.2))
-        axes.plot(t, tail(t), label="true tail", clip_on=False, **theme.TRUTH)
-    area = proof.fill_between(t, tail(t), color=theme.LIGHT, label="area under the tail: the mean")
-    rectangle = marks.band(proof, theme.BOUND, alpha=0.6, label="rectangle: a · P[Z ≥ a]")
-    proof.legend(handles=[area, proof.patches[0]])
-    compare.plot(t[1:], bounds.markov(1, t[1:]), label="Markov: 1/k", **theme.BOUND)
-    compare.legend()
+        axes.plot(t, tail(t), clip_on=False, **theme.TRUTH)
+        marks.grip(axes, "k")
+    proof.fill_between(t, tail(t), color=theme.LIGHT)
+    rectangle = marks.band(proof, theme.BOUND, alpha=0.6)
+    theme.label(proof, 6.2, 0.92, "grey area: the mean", theme.GUIDE, ha="right")
+    covered = moving_label(proof, "", theme.BOUND, ha="right")
+    compare.plot(t[1:], bounds.markov(1, t[1:]), **theme.BOUND)
+    theme.label(compare, 1.7, 0.7, "Markov: 1/k", theme.BOUND)
+    theme.label(compare, 6.2, 0.04, "true tail", theme.TRUTH, ha="right")
     if distribution == "salaries":
         theme.label(proof, 6.2, 0.07, "height 0.01, on to 100 means →", theme.TRUTH, ha="right")
     place = marks.vertical(compare)
@@ -61,6 +67,7 @@ def markov(figure: Figure, distribution: str) -> Update:
     def update(k: float) -> str:
         truth, bound = float(tail(np.array(k))), float(bounds.markov(1, k))
         rectangle([0, k], 0, truth)
+        covered(6.2, 0.85, f"rectangle: {k * truth:.1%} of it")
         place(k)
         on_bound.set_data([k], [bound])
         for point in on_tail:
@@ -86,9 +93,29 @@ def _sigma(z: Discrete) -> float:
 
 def _grid_with_jumps(z: Discrete, end: float) -> Floats:
     """Distances up to `end`, with a point on each side of every jump of the tail."""
-    jumps = np.abs(z.values - z.mean)
+    jumps = distance_from_mean(z).values
     grid = np.sort(np.r_[np.linspace(0.01, end, 100), jumps, jumps + 1e-6])
     return grid[(grid >= 0.01) & (grid <= end)]
+
+
+def _masses(axes: Axes, sliders: dict[str, int], width: float) -> Callable[[Discrete, float], None]:
+    """A bar to drag for each value of Z, and the function that blackens those a or more away."""
+    axes.set_title("Black: a or more from the mean")
+    near, far = marks.bars(axes, {"color": theme.LIGHT}), marks.bars(axes, theme.TRUTH)
+    tops = marks.points(axes, theme.TRUTH, markerfacecolor="white", clip_on=False, zorder=3)
+    fences = [marks.vertical(axes), marks.vertical(axes)]
+    for name, value in sliders.items():
+        marks.grip(axes, name, along="y", near=lambda value=value: value)
+
+    def show(z: Discrete, a: float) -> None:
+        is_far = distance_from_mean(z).values >= a - 1e-9
+        near(z.values, z.probabilities * ~is_far, width)
+        far(z.values, z.probabilities * is_far, width)
+        tops.set_data(z.values, z.probabilities)
+        for fence, x in zip(fences, (z.mean - a, z.mean + a), strict=True):
+            fence(x)
+
+    return show
 
 
 @explorer(
@@ -100,6 +127,7 @@ def _grid_with_jumps(z: Discrete, end: float) -> Floats:
     presets={
         "The lecture's numbers": {},
         "Chebyshev is exact": {"a": 1},
+        "A cautious team": {"loss": 0.05, "draw": 0.9, "win": 0.05, "a": 0.95},
         "No draws": {"loss": 0.5, "draw": 0, "win": 0.5, "a": 1.2},
         "A strong team": {"loss": 0.05, "draw": 0.15, "win": 0.8, "a": 1.5},
     },
@@ -110,34 +138,31 @@ def soccer(figure: Figure) -> Update:
     match.set(xlim=(-2.1, 2.1), ylim=(0, 1.3))
     match.set(ylabel="probability, or density", xlabel="result Z")
     match.set_xticks([-1, 0, 1], ["−1 loss", "0 draw", "+1 win"])
-    near = marks.bars(match, {"color": theme.LIGHT}, label="nearer than a")
-    far = marks.bars(match, theme.TRUTH, label="a or further")
+    show_masses = _masses(match, {"loss": -1, "draw": 0, "win": 1}, 0.4)
     bell, peak = marks.line(match, theme.GAUSSIAN), marks.outside(match, theme.GAUSSIAN)
-    fences = marks.line(match, theme.GUIDE)
-    match.legend(**_ABOVE)
 
-    tails.set(title="P[|Z − E[Z]| ≥ a]", xlabel="distance a", xlim=(0, 2.05), ylim=(-0.02, 1.05))
-    true_tail = marks.line(tails, theme.TRUTH, label="truth")
-    normal = marks.line(tails, theme.GAUSSIAN, label="Gaussian")
-    chebyshev = marks.line(tails, theme.BOUND, label="Chebyshev")
-    absolute = marks.line(tails, theme.SECOND_BOUND, label="Markov on\n|Z − E[Z]|", linewidth=2)
-    broken = marks.band(tails, theme.GAUSSIAN, label="Gaussian\nis too low", alpha=0.25)
+    tails.set(title="P[|Z − E[Z]| ≥ a]", xlabel="distance a", xlim=(0, 2.05), ylim=(-0.02, 1.12))
+    true_tail, normal = marks.line(tails, theme.TRUTH), marks.line(tails, theme.GAUSSIAN)
+    chebyshev = marks.line(tails, theme.BOUND)
+    absolute = marks.line(tails, theme.SECOND_BOUND, linewidth=2)
+    broken = marks.band(tails, theme.GAUSSIAN, alpha=0.25)
     place, point = marks.vertical(tails), marks.points(tails, theme.TRUTH)
-    tails.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    name_truth = moving_label(tails, "truth", theme.TRUTH, va="bottom")
+    name_normal = moving_label(tails, "Gaussian", theme.GAUSSIAN, ha="right")
+    name_chebyshev = moving_label(tails, "Chebyshev", theme.BOUND)
+    name_absolute = moving_label(tails, "Markov", theme.SECOND_BOUND, ha="right", va="bottom")
+    marks.grip(tails, "a")
 
     def update(a: float, loss: float, draw: float, win: float) -> str:
         z = Discrete([-1, 0, 1], [loss, draw, win])
-        sigma, distances = _sigma(z), np.abs(z.values - z.mean)
-        is_far = distances >= a - 1e-9
-        near(z.values, z.probabilities * ~is_far, 0.4)
-        far(z.values, z.probabilities * is_far, 0.4)
+        sigma = _sigma(z)
+        show_masses(z, a)
         x = z.mean + sigma * np.linspace(-4, 4, 81)
         density = gaussian_density(x, mean=z.mean, sigma=sigma)
         bell.set_data(x, density)
         peak(z.mean, density.max())
-        fences.set_data(z.mean + np.array([-a, -a, np.nan, a, a]), [0, 1.3, np.nan, 0, 1.3])
 
-        grid, mean_distance = _grid_with_jumps(z, 2.05), z.probabilities @ distances
+        grid, mean_distance = _grid_with_jumps(z, 2.05), distance_from_mean(z).mean
         truth, promise = z.tail(grid), gaussian_tail(grid, sigma=sigma)
         true_tail.set_data(grid, truth)
         normal.set_data(grid, promise)
@@ -146,6 +171,11 @@ def soccer(figure: Figure) -> Update:
         broken(grid, promise, np.maximum(truth, promise))
         place(a)
         point.set_data([a], [z.tail(a)])
+        name_truth(0.03, truth[0] + 0.025)
+        height = 0.15 if 0.24 < truth[0] < 0.45 else 0.38  # clear of the truth's name
+        name_normal(max(0.38, sigma * gaussian_cutoff((height + 0.05) / 2)), height)
+        name_chebyshev(sigma / np.sqrt(0.85) + 0.06, 0.88)
+        name_absolute(2.05, bounds.markov(mean_distance, 1.75) + 0.02)
         return (
             f"{z.tail(a):.1%} of matches end {a:g} or more from the mean. A Gaussian with the "
             f"same σ = {sigma:.2f} promises {_percent(gaussian_tail(a, sigma=sigma))}. "
@@ -177,37 +207,37 @@ def break_the_bound(figure: Figure) -> Update:
     masses, ratios = figure.subplots(1, 2, width_ratios=[1, 1.3])
     masses.set(xlabel="value of Z", ylabel="probability")
     masses.set(xlim=(-2.6, 2.6), ylim=(0, 1.02), xticks=range(-2, 3), yticks=[0, 0.5, 1])
-    near = marks.bars(masses, {"color": theme.LIGHT}, label="nearer than a")
-    far = marks.bars(masses, theme.TRUTH, label="a or further")
-    masses.legend(**_ABOVE)
+    show_masses = _masses(masses, {name: value for name, (value, _) in _MASSES.items()}, 0.7)
     ratios.set(title="True tail ÷ what the rule says", xlabel="distance a", yscale="log")
-    ratios.set(xlim=(0.4, 4.1), ylim=(0.007, 140))
-    ratios.set_yticks([0.01, 0.1, 1, 10, 100], ["≤ 0.01", "0.1", "1", "10", "≥ 100"])
+    ratios.set(xlim=(0.4, 5.1), ylim=(0.007, 1.5e5), xticks=range(1, 5))
+    ratios.set_yticks([0.01, 1, 100, 1e4], ["≤ 0.01", "1", "100", "10,000"])
     ratios.minorticks_off()
-    ratios.axhspan(1, 140, color="#eaeaea", label="rule broken")
+    ratios.axhspan(1, 1.5e5, color="#eaeaea")
     ratios.axhline(1, color=theme.GREY, linewidth=1)
-    rules = {"Gaussian": theme.GAUSSIAN, "Chebyshev": theme.BOUND}
-    curves = [marks.line(ratios, style, label=name, clip_on=False) for name, style in rules.items()]
-    place = marks.vertical(ratios)
-    dots = [marks.points(ratios, style, clip_on=False) for style in rules.values()]
-    ratios.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    ratios.text(0.45, 3e4, "rule broken", color=theme.GREY)
+    rules = {"Chebyshev": theme.BOUND, "Gaussian": theme.GAUSSIAN}
+    curves = [marks.line(ratios, style) for style in rules.values()]
+    place, names = marks.vertical(ratios), stacked_labels(ratios, rules)
+    dots = [marks.points(ratios, style) for style in rules.values()]
+    high = marks.outside(ratios, theme.GAUSSIAN, markersize=10)
+    marks.grip(ratios, "a")
 
     def update(a: float, p1: float, p2: float, p3: float, p4: float, p5: float) -> str:
         z = Discrete(range(-2, 3), [p1, p2, p3, p4, p5])
         sigma = _sigma(z)
-        is_far = np.abs(z.values - z.mean) >= a - 1e-9
-        near(z.values, z.probabilities * ~is_far, 0.7)
-        far(z.values, z.probabilities * is_far, 0.7)
+        show_masses(z, a)
         grid = _grid_with_jumps(z, 4.1)
-        grid = np.r_[grid[grid >= 0.4], a]  # the last entry is the slider's
+        grid = np.r_[grid[z.tail(grid) > 0], a]  # the curves end with the tail; then the slider's
         truth = z.tail(grid)
-        says = [gaussian_tail(grid, sigma=sigma), bounds.chebyshev(z.variance, grid)]
-        for rule, curve, dot in zip(says, curves, dots, strict=True):
-            ratio = np.clip(truth / np.maximum(rule, 1e-300), 0.01, 100)
-            curve.set_data(grid[:-1], ratio[:-1])
-            dot.set_data([a], ratio[-1:])
+        says = np.array([bounds.chebyshev(z.variance, grid), gaussian_tail(grid, sigma=sigma)])
+        factors = np.maximum(truth / np.maximum(says, 1e-300), 0.01)
+        for factor, curve, dot in zip(factors, curves, dots, strict=True):
+            curve.set_data(grid[:-1], factor[:-1])
+            dot.set_data([a], factor[-1:])
+        high(grid[-2:], factors[1, -2:])
+        names(grid[-2] + 0.1, factors[:, -2])
         place(a)
-        normal, chebyshev = (_verdict(truth[-1], rule[-1]) for rule in says)
+        chebyshev, normal = (_verdict(truth[-1], rule[-1]) for rule in says)
         return (
             f"Z lands {a:g} or more from its mean with probability {truth[-1]:.1%}. "
             f"The Gaussian rule says {normal}. Chebyshev says at most {chebyshev}."
@@ -224,4 +254,7 @@ def _verdict(truth: float, rule: float) -> str:
     says = _percent(rule)
     if np.isclose(truth, rule, rtol=1e-9, atol=0) and truth > 0:
         return f"{says}: met exactly"
-    return f"{says}: broken" if truth > rule else f"{says}: it holds"
+    if truth <= rule:
+        return f"{says}: it holds"
+    factor = "over a million" if truth > 1e6 * rule else f"{float(f'{truth / rule:.3g}'):,g}"
+    return f"{says}: broken by a factor of {factor}"

@@ -1,0 +1,174 @@
+"""How a sampling distribution arises: one sample, one estimate, and then thousands of them."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from companion import estimators
+from companion._inputs.checks import Floats
+from companion.authoring import Menu, Slider, Steps, Update, explorer, marks, theme
+from companion.explorers._moving_labels import moving_label
+
+_OWN = {"color": theme.GREEN, "linestyle": "-"}
+_SAMPLES = [*range(1, 11), 20, 50, 100, 200, 500, 1000, 2000, 5000]
+_OWN_MOST = 2000  # a reader's function is called once for each sample
+_DOTS_MOST = 50  # more estimates than this are drawn as a histogram
+_SAMPLE_AT, _BIAS_AT = 1.62, 1.1  # heights in the picture, where the tallest bar has height 1
+_LEFT, _RIGHT = -5, 8
+
+
+class _EstimatorMenu(Menu):
+    def accept(self, name: str, value: Any, state: Any) -> Any:
+        if callable(value):
+            raise ValueError("Pass your function as own=..., and pick its rival with estimator=...")
+        return super().accept(name, value, state)
+
+
+@explorer(
+    samples=Steps(_SAMPLES, 5000, label="samples drawn"),
+    n=Slider(2, 50, 5, label="sample size n"),
+    mu=Slider(-1, 3, 2, step=0.1, label="true mean μ"),
+    sigma=Slider(0.5, 3, 2, step=0.1, label="std. dev. σ"),
+    estimator=_EstimatorMenu(estimators.NAMES, "sample mean", label="estimator"),
+    presets={
+        "Draw 1": {"samples": 1},
+        "Draw 10": {"samples": 10},
+        "Draw 5,000": {},
+        "The mean of 50": {"n": 50},
+        "The first of 50": {"estimator": "first observation", "n": 50},
+        "Always say 1": {"estimator": "constant 1"},
+        "Divide by n − 1": {"estimator": "sum / (n - 1)", "n": 3},
+    },
+)
+def sampling_distribution(
+    figure: Figure, rng: np.random.Generator, own: Callable[[Floats], float] | None = None
+) -> Update:
+    """Each sample drops one estimate on the pile. `own` adds a function of yours as a rival."""
+    if own is not None and not callable(own):
+        raise ValueError("own must be a function, not its result: own=np.median, with no brackets.")
+    seed = int(rng.integers(2**31))
+    axes = figure.subplots()
+    axes.set(xlim=(_LEFT, _RIGHT), ylim=(0, 1.8), xticks=range(-4, 9), xlabel="value")
+    axes.set_yticks([0.5, _SAMPLE_AT], ["one estimate\nfrom each\nsample", "the latest\nsample"])
+    axes.tick_params(axis="y", length=0, pad=10)
+    axes.spines["left"].set_visible(False)
+    axes.axhspan(_SAMPLE_AT - 0.11, _SAMPLE_AT + 0.11, color="#eeeeee")
+    observations = marks.points(axes, {"color": theme.GREY}, markersize=9, markeredgecolor="white")
+    gone = marks.outside(axes, {"color": theme.GREY})
+    piles = [_pile(axes, theme.ESTIMATE, filled=True), _pile(axes, _OWN, filled=False)]
+    truth = marks.line(axes, theme.TRUTH, label="true μ")
+    name_truth = moving_label(axes, "true μ", theme.TRUTH, ha="center")
+    show_quality = _quality(axes)
+    if own is not None:
+        theme.label(axes, _RIGHT, 1.34, "green: yours", _OWN, ha="right", va="center")
+    marks.grip(axes, "mu")
+
+    def update(samples: int, n: int, mu: float, sigma: float, estimator: str) -> str:
+        z = estimators.draw_samples(n=n, mu=mu, sigma=sigma, repeats=max(_SAMPLES), seed=seed)
+        runs = [estimators.estimate(estimator, z[:samples])]
+        if own is not None:
+            runs.append(estimators.estimate(own, z[: min(samples, _OWN_MOST)]))
+        observations.set_data(z[samples - 1], np.full(n, _SAMPLE_AT))
+        gone(z[samples - 1], _SAMPLE_AT)
+        tallest = max(_histogram(estimates)[1].max() for estimates in runs)
+        for pile, estimates in zip(piles, runs, strict=False):
+            pile(estimates, tallest)
+        truth.set_data([mu, mu], [0, 1.25])
+        exact = estimators.exact(estimator, n=n, mu=mu, sigma=sigma)
+        seen = [estimators.measure(estimates, mu) for estimates in runs]
+        show_quality(mu, {"simulated": seen[0], "exact": exact} if samples > _DOTS_MOST else {})
+        # While estimates fall, the name keeps to the side that the latest one leaves free.
+        aside = 0 if samples > _DOTS_MOST else np.copysign(0.6, mu - runs[0][-1])
+        name_truth(mu + aside, 1.34)
+
+        if samples <= _DOTS_MOST:
+            yours = "".join(f" Yours is {estimates[-1]:z.2f}." for estimates in runs[1:])
+            so_far = (
+                f" The {samples} estimates run from {runs[0].min():z.2f} to {runs[0].max():z.2f}."
+            )
+            return (
+                f"From the {n} observations of sample {samples}, “{estimator}” estimates "
+                f"{runs[0][-1]:z.2f}, where the truth is {mu:g}.{so_far * (samples > 1)}{yours}"
+            )
+        return (
+            f"The estimator “{estimator}” on {samples:,} samples of size {n}: bias "
+            f"{seen[0].bias:z.3f} (exact: {exact.bias:z.3f}) and variance {seen[0].variance:.3f} "
+            f"(exact: {exact.variance:.3f})."
+        ) + "".join(
+            f" Yours on {len(runs[1]):,} samples: bias {yours.bias:z.3f} and variance "
+            f"{yours.variance:.3f}."
+            for yours in seen[1:]
+        )
+
+    return update
+
+
+def _pile(axes: Axes, style: theme.Style, *, filled: bool) -> Callable[[Floats, float], None]:
+    """Estimates as dots, with the latest one's fall, or as a histogram once they are many."""
+    look = {} if filled else {"markerfacecolor": "none", "markeredgewidth": 2}
+    dots = marks.points(axes, style, markersize=10, label="estimates" * filled, **look)
+    fall = marks.line(axes, style, linewidth=1.5, marker="v", markevery=[1])
+    bars, outline = marks.bars(axes, style, alpha=0.28), marks.line(axes, style)
+    gone = marks.outside(axes, style)
+
+    def show(estimates: Floats, tallest: float) -> None:
+        few = len(estimates) <= _DOTS_MOST
+        gone([estimates.min(), estimates.max()], 0.05)
+        if few:
+            column = np.floor(estimates / 0.25)
+            below = np.tril(column[:, None] == column, -1).sum(axis=1)  # the earlier ones there
+            heights = 0.05 + below / max(10, below.max())
+            dots.set_data(estimates, heights)
+            fall.set_data([estimates[-1]] * 2, [_SAMPLE_AT - 0.11, heights[-1] + 0.11])
+            bars([], [], 0)
+        else:
+            edges, density = _histogram(estimates)
+            bars((edges[1:] + edges[:-1]) / 2, filled * density / tallest, edges[1] - edges[0])
+            outline.set_data(np.repeat(edges, 2), np.r_[0, np.repeat(density / tallest, 2), 0])
+        dots.set_visible(few)
+        fall.set_visible(few)
+        outline.set_visible(not few and not filled)
+
+    return show
+
+
+def _quality(axes: Axes) -> Callable[[float, Mapping[str, estimators.Quality]], None]:
+    """The bias as a gap and the variance as a width, each with its simulated and exact value."""
+    centre = marks.line(axes, theme.ESTIMATE, linestyle=(0, (2, 1.5)), label="average", zorder=3)
+    gap = marks.line(axes, theme.BIAS, linestyle="-", linewidth=6, solid_capstyle="butt")
+    ends = {"marker": "|", "markersize": 14, "markeredgewidth": 3}
+    width = marks.line(axes, theme.VARIANCE, linestyle="-", linewidth=4, **ends)
+    name_bias = moving_label(axes, "", theme.BIAS, va="top")
+    name_variance = moving_label(axes, "", theme.VARIANCE, va="top")
+
+    def show(mu: float, qualities: Mapping[str, estimators.Quality]) -> None:
+        for line in (centre, gap, width):
+            line.set_visible(bool(qualities))
+        biases = [f"{quality.bias:z.2f} {name}" for name, quality in qualities.items()]
+        variances = [f"{quality.variance:.2f} {name}" for name, quality in qualities.items()]
+        name_bias(_LEFT, 1.44, "\n".join(["bias: the gap", *biases]) * bool(qualities))
+        name_variance(
+            _LEFT, 0.98, "\n".join(["variance: the width²", *variances]) * bool(qualities)
+        )
+        if qualities:
+            bias, variance = qualities["simulated"]
+            centre.set_data([mu + bias] * 2, [0, _BIAS_AT + 0.05])
+            gap.set_data([mu, mu + bias], [_BIAS_AT] * 2)
+            width.set_data(mu + bias + np.sqrt(variance) * np.array([0, 1]), [0.6] * 2)
+
+    return show
+
+
+def _histogram(estimates: Floats) -> tuple[Floats, Floats]:
+    """Edges and densities. The bins move and stretch with the estimates, so the shape holds."""
+    low, middle, high = np.quantile(estimates, [0.25, 0.5, 0.75])
+    width = (high - low) / 5 or estimates.std() / 3
+    if width < 1e-9:
+        return middle + np.array([-0.15, 0.15]), np.array([1 / 0.3])
+    reach = np.array([estimates.min(), estimates.max()]) - middle
+    first, last = np.clip(np.round(reach / width), -200, 200)
+    edges = middle + width * np.arange(first - 0.5, last + 1)
+    return edges, np.histogram(estimates, edges)[0] / (len(estimates) * width)
