@@ -18,13 +18,13 @@ PANEL = "window.jupyterapp.shell.currentWidget"
 
 
 @contextmanager
-def serve(home, command=COMPANION_LAB):
+def serve(home, command=COMPANION_LAB, options=()):
     """A server on a copy of the course in home/course, which knows none of the user's settings."""
     home = Path(home)
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    options = [f"--port={port}", "--no-browser", "--LabApp.expose_app_in_browser=True"]
+    options = [f"--port={port}", "--no-browser", "--LabApp.expose_app_in_browser=True", *options]
     log = home / "server.log"
     with running([*command, str(home / "course"), *options], log, "is running at"):
         (info,) = (home / "RUNTIME").glob("jpserver-*.json")
@@ -52,10 +52,11 @@ class Lab:
         for session in self.api("sessions"):
             self.api(f"sessions/{session['id']}", "DELETE")
 
-    def open(self, page, name):
+    def open(self, page, name, proxy=None):
         """Open one notebook of `folder`, alone in a new workspace, and wait for its kernel."""
         self._opened += 1
-        page.goto(f"{self.url}lab/workspaces/w{self._opened}/tree/{name}?token={self.token}")
+        address = f"{self.url}lab/workspaces/w{self._opened}/tree/{name}?token={self.token}"
+        page.goto(proxy.address(address) if proxy else address)
         return Notebook(page, name)
 
 
@@ -130,6 +131,8 @@ class Notebook:
         index = dict(reversed(self.explorer_cells())).get(name_or_cell, name_or_cell)
         explorer = self.cell(index).locator(".companion-explorer").first
         expect(picture(explorer)).to_be_visible()
+        if explorer.locator(".companion-screen").count():  # an earlier release has none
+            expect(explorer).to_have_attribute("data-live", "")
         wait_until_drawn(picture(explorer))
         return explorer
 

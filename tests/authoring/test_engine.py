@@ -104,7 +104,7 @@ def test_an_error_shows_and_the_next_good_value_recovers(toy):
     before = view.image
     view.controls["K"].value = 7
     assert isinstance(view.error, ZeroDivisionError)
-    assert "seven" in view._panel._summary.value
+    assert "seven" in view._panel.screen.frame["summary"]
     assert view.image == before
     view.controls["K"].value = 6
     assert view.error is None
@@ -119,12 +119,6 @@ def test_an_undefined_state_is_no_error_and_shows_no_stale_marks(toy):
     assert b"Eight is undefined." in view._export("svg")
     view.controls["K"].value = 5
     assert view.image == toy().image
-
-
-def test_text_stays_text(toy):
-    view = toy(title="<b>x</b> $a_$")
-    assert view.error is None
-    assert "&lt;b&gt;x&lt;/b&gt; <span>$</span>a_<span>$</span>" in view._panel._summary.value
 
 
 def test_seeds_give_samples(toy):
@@ -208,7 +202,7 @@ def test_progress_goes_to_the_summary_once_the_view_is_open():
     def slow(figure):
         def update(step):
             progress(f"Halfway through step {step}")
-            seen.extend(view._panel._summary.value for view in views)
+            seen.extend(view._panel.screen.frame["summary"] for view in views)
             return "Done."
 
         return update
@@ -216,8 +210,8 @@ def test_progress_goes_to_the_summary_once_the_view_is_open():
     views = []
     views.append(Explorer(slow, {"step": Slider(1, 3, 1, label="step")}, {}, ())())
     views[0].controls["step"].value = 2
-    assert seen == ['<p role="status">Halfway through step 2</p>']
-    assert "Done." in views[0]._panel._summary.value
+    assert seen == ["Halfway through step 2"]
+    assert views[0]._panel.screen.frame["summary"] == "Done."
 
 
 def test_an_error_leaves_nothing_to_download(toy, tmp_path):

@@ -7,13 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from companion._inputs import checks
+from companion.authoring._explorers.ahead import Ahead
 from companion.authoring._explorers.canvas import FORMATS, Canvas
-from companion.authoring._explorers.controls import State, call, same
+from companion.authoring._explorers.controls import Menu, Slider, State, Toggle, call, same
 from companion.authoring._explorers.drawing import Drawing, Undefined
 from companion.authoring._explorers.encoding import as_output
+from companion.authoring._explorers.lines import Lines, differing
 from companion.authoring._explorers.panel import Panel
 from companion.authoring._explorers.progress import reporting_to
 from companion.authoring._explorers.reruns import close_on_rerun
+from companion.authoring._explorers.screen import SLIDERS, position
 
 if TYPE_CHECKING:
     from companion.authoring._explorers.engine import Explorer
@@ -41,7 +44,7 @@ class View:
         given: Sequence[str],
     ) -> None:
         """Open on `state`. Presets change `start`, and say if that undoes a `given` keyword."""
-        self._source, self._opening, self._values = source, state, state
+        self._source, self._opening, self._lines = source, state, Lines(source, state)
         self.presets, self._start, self._given = presets, start, given
         self._drawing: Drawing | None = Drawing(source)
         self._syncing = False
@@ -59,6 +62,11 @@ class View:
             actions["New sample"] = self._new_sample
         actions["Reset"] = self.reset
         self._panel = Panel(source.name, self.controls, actions, self._export)
+        # A control of another kind, such as a button that opens a test set, may have consequences.
+        self._pure = all(isinstance(c, Slider | Menu | Toggle) for c in source.controls.values())
+        self._panel.screen.on_msg(
+            partial(self._asked, Ahead(self._drawing, self._lines, self.controls))
+        )
         close_on_rerun(self.close)
         self._show(state)
 
@@ -68,9 +76,8 @@ class View:
         values = self.presets[checks.one_of(name, "preset", self.presets)]
         state, controls = self._source.state(self._start, values), self._source.controls
         self._show(state)
-        undone = [n for n in self._given if n in controls and not same(state[n], self._opening[n])]
-        if undone:
-            labels = ", ".join(controls[name].label for name in undone)
+        undone = differing(state, self._opening).intersection(self._given)
+        if labels := ", ".join(control.label for n, control in controls.items() if n in undone):
             self._panel.remark(f"This preset has its own {labels}. Reset goes back.")
 
     def reset(self) -> None:
@@ -99,10 +106,16 @@ class View:
     def _repr_mimebundle_(self, **_: Any) -> Any:
         """The live widget, and a still for readers with no kernel."""
         bundle, metadata = as_output(self.image, self.summary, explorer=self.name)
+        if self.error is not None:
+            metadata["companion"]["error"] = self.summary
         if self._drawing is not None:
             live = {"version_major": 2, "version_minor": 0, "model_id": self._panel.box.model_id}
             bundle["application/vnd.jupyter.widget-view+json"] = live
         return bundle, metadata
+
+    @property
+    def _values(self) -> State:
+        return self._lines.now
 
     @property
     def _canvas(self) -> Canvas | None:
@@ -125,44 +138,64 @@ class View:
     def _moved(self, name: str, _: Any) -> None:
         if self._syncing:
             return
+        control, widget = self._source.controls[name], self.controls[name]
+        slider = name if isinstance(widget, SLIDERS) else None
         try:
-            control, widget = self._source.controls[name], self.controls[name]
-            with reporting_to(self._panel.say):
-                changes = control.changes(name, widget)
-                state = self._source.state(self._values, changes, check=False)
+            with reporting_to(self._say):
+                state = self._lines.state(name, control.changes(name, widget))
         except Exception as error:
             self._report(error)
         else:
-            self._show(state)
+            # A browser rounds a slider's value as it draws it, which is no move.
+            if not slider or self.error or not same(state[name], self._values[name]):
+                self._show(state, slider)
 
-    def _show(self, state: State) -> None:
+    def _asked(self, ahead: Ahead, screen: Any, message: dict[str, Any], _: Any) -> None:
+        question = message.pop("ask")
+        if question == "again":  # what was on its way may have been lost with the connection
+            for widget in (*self.controls.values(), screen):
+                widget.send_state()
+        elif question == "places" or self._pure:
+            for reply in {"places": ahead.places, "frames": ahead.frames}[question](**message):
+                screen.send(*reply)
+
+    def _show(self, state: State, slider: str | None = None) -> None:
         """Set every control without letting it call back, then draw once."""
         drawing = self._open()
-        self._values, self._syncing = state, True
+        self._lines.go(state, slider)
+        self._syncing = True
         try:
             for name, control in self._source.controls.items():
                 control.show(self.controls[name], state[name], state)
                 if control.active is not None:
                     self.controls[name].disabled = not call(control.active, state)
-            with reporting_to(self._panel.say):
+            with reporting_to(self._say):
                 frame = drawing.frame(state)
         except Exception as error:  # a callback's traceback would go to a log that nobody reads
             self._report(error)
         else:
             self.summary, self.image, self.error = frame.summary, frame.image, None
-            self._panel.picture.value = self.image
-            self._panel.say(self.summary)
+            self._say(self.summary, drawn=True, targets=frame.targets)
             if frame.undefined:
                 self._tell_controls(Undefined(frame.summary))
         finally:
             self._syncing = False
 
+    def _say(self, summary: str, **news: Any) -> None:
+        """Put a sentence under the picture, and tell the browser which state it answers."""
+        widgets = self.controls.items()
+        positions = {name: position(widget) for name, widget in widgets}
+        frame = {"summary": summary, "alert": False, "drawn": False, "targets": []} | news
+        frame["positions"] = {n: p for n, p in positions.items() if isinstance(p, int | float)}
+        frame["lines"] = {n: self._lines.name(n) for n, w in widgets if isinstance(w, SLIDERS)}
+        self._panel.show(self.image, frame | {"ahead": self._pure})
+
     def _report(self, error: Exception) -> None:
         self.error = error.with_traceback(None) if isinstance(error, ValueError) else error
         cause = str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
         self.summary = f"The picture was not updated. {cause}" if self.image else cause
-        self._panel.say(self.summary, alert=True)
         self._tell_controls(error)
+        self._say(self.summary, alert=True)
 
     def _tell_controls(self, error: Exception) -> None:
         syncing, self._syncing = self._syncing, True
