@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -12,6 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from companion._display import comparisons as wording
+from companion._display.messages import warn
+from companion._display.progress import counted
 from companion._inputs import checks, intervals
 from companion._inputs.checks import Floats, Ints, Seed, non_negative, positive
 from companion._numerics import binomial, resampling, standard_errors
@@ -138,10 +139,9 @@ def error_interval(
     errors = checks.count(errors, "errors, the number of wrong answers among the m,", high=m)
     low, high = error_intervals(errors, m, float(intervals.delta(delta)), method)
     if method == "normal" and min(errors, m - errors) < 10:
-        warnings.warn(
+        warn(
             f"With {errors:,} of {m:,} answers wrong, the normal approximation cannot be trusted. "
-            'Use method="exact".',
-            stacklevel=2,
+            'Use method="exact".'
         )
     return float(low), float(high)
 
@@ -206,7 +206,7 @@ def mean_interval(
         return error_interval(int(losses.sum()), len(losses), delta)
     group = intervals.group_of_each_row(groups, len(losses))
     worth = standard_errors.equal_groups(group)
-    wording.warn_if_few(group.max() + 1, worth, wording.unit(groups))
+    wording.warn_if_few(group, wording.unit(groups))
     if zero_one:
         m = standard_errors.effective_size(losses, group, delta)
         low, high = error_intervals(mean * m, m, delta, "exact")
@@ -264,7 +264,7 @@ def bootstrap_interval(
     outside = float(gaussian_tail(k))
     low, high = np.quantile(values, [outside / 2, 1 - outside / 2])
 
-    wording.warn_if_few(group.max() + 1, worth, wording.unit(groups))
+    wording.warn_if_few(group, wording.unit(groups))
     wording.warn_if_rare(intervals.rarest_label(data, group), wording.unit(groups))
     if high - low <= 1e-12 * abs(high):
         wording.warn_of_no_spread("The resamples give the same value")
@@ -279,7 +279,7 @@ def bootstrap(
     """Measure each of many resamples. A resample draws the groups with replacement."""
     count, rows_of = group.max() + 1, resampling.rows_of(group)
     values = []
-    for _ in range(resamples):
+    for _ in counted(range(resamples), resamples, "resamples"):
         drawn = rng.integers(count, size=count)
         values.append(measure(rows_of(drawn)))
     return np.array(values)

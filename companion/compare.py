@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from companion import _inputs, splits, validation
 from companion._display import comparisons as wording
+from companion._display.progress import counted
 from companion._inputs import intervals
 from companion._inputs.checks import Bools, Floats, Ints, Seed
 from companion._numerics import binomial, standard_errors
@@ -91,7 +92,8 @@ def errors(
     )
     group, delta = intervals.group_of_each_row(groups, len(a)), float(intervals.delta(delta))
     unit, zero_one = wording.unit(groups), np.isin([a, b], (0, 1)).all()
-    wording.warn_if_few(group.max() + 1, standard_errors.equal_groups(group), unit)
+    if groups is not None or not zero_one:
+        wording.warn_if_few(group, unit)
     if zero_one:
         test = "exact McNemar test"
         p, interval = _mcnemar(a - b, group), _share_interval(a - b, group, delta)
@@ -248,17 +250,20 @@ def methods(
     p = 0.0022 (5×2 F test)
     Error: A 0.0370, B 0.139
     """
-    if loss is None:
-        loss = _inputs.losses.default([model_a, model_b], _inputs.examples.targets(y))
-    cv = splits.FiveByTwo(stratify=loss == "1-auc" and groups is None, seed=seed)
+    loss = intervals.one_loss(loss, [model_a, model_b], y)
+    grouped = groups is not None
+    cv = splits.FiveByTwo(stratify=loss == "1-auc" and not grouped, grouped=grouped, seed=seed)
     a, b = (
         validation.cross_validate(model, X, y, cv=cv, loss=loss, groups=groups, pos_label=pos_label)
-        for model in (model_a, model_b)
+        for model in counted([model_a, model_b], 2, "methods")
     )
+    group = intervals.group_of_each_row(groups, np.size(y))
+    wording.warn_if_few(group, wording.unit(groups))
     differences = (a.fold_errors - b.fold_errors).reshape(5, 2)
     if differences.any() and (differences[:, 0] == differences[:, 1]).all():
         wording.warn_of_no_spread("A and B differ by the same amount on both halves of every run")
-    return Comparison("Error", a.mean, b.mean, float(five_by_two(differences)), "5×2 F test")
+    test = "5×2 F test" + wording.by_groups(groups, group)
+    return Comparison("Error", a.mean, b.mean, float(five_by_two(differences)), test)
 
 
 def five_by_two(differences: Floats) -> Floats:

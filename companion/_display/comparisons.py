@@ -1,19 +1,15 @@
 """How a comparison reads, and what is said where an interval or a test cannot be trusted."""
 
-import warnings
-
 import numpy as np
 
 from companion._display.amounts import amount
+from companion._display.messages import warn
 from companion._inputs.checks import Floats, Ints
+from companion._numerics.standard_errors import equal_groups
 
 FEW_GROUPS = 10
 FEW_OF_A_CLASS = 30
 _LOPSIDED = 0.5  # the skewness of a count whose mean is 4
-
-
-def warn(message: str) -> None:
-    warnings.warn(message, stacklevel=4)
 
 
 def in_words(
@@ -47,8 +43,9 @@ def by_groups(groups: object, group: Ints) -> str:
     return "" if groups is None else f", by {group.max() + 1:,} groups"
 
 
-def warn_if_few(present: int, worth: float, unit: str) -> None:
+def warn_if_few(group: Ints, unit: str) -> None:
     """Of so few independent units, the spread is itself a rough guess."""
+    present, worth = group.max() + 1, equal_groups(group)
     if round(worth) < FEW_GROUPS:
         uneven = f", of sizes so unequal that they count as {worth:.0f}"
         uneven = uneven if round(worth) < present else ""

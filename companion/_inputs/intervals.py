@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from companion import _inputs
+from companion._display.messages import warn
 from companion._inputs import checks
 from companion._inputs.checks import Bools, Floats, Ints
 
@@ -127,10 +128,49 @@ def losses(loss: Any, y_true: Any, groups: Any, **predictions: Any) -> list[Floa
     """Each model's loss on each row."""
     checks.paired(y_true=y_true, **predictions, groups=groups)
     y = _inputs.labels.read(y_true, "y_true")
-    read = [_inputs.labels.read(values, name) for name, values in predictions.items()]
-    if loss == "zero_one":
-        return [1.0 * (y != p) for p in read]
-    return [np.abs(1.0 * y - p) ** (2 if loss == "squared" else 1) for p in read]
+    if not callable(loss):
+        names = ("zero_one", "squared", "absolute")
+        where = 'loss, unless it is a function (for "1-auc", use compare.aucs),'
+        checks.one_of(loss, where, names)
+    _inputs.losses.check_direction(loss, y, refuse=True)
+    return [
+        _inputs.losses.per_row(loss, y, _prediction(values, name, loss, y))
+        for name, values in predictions.items()
+    ]
+
+
+def _prediction(values: Any, name: str, loss: Any, y: Any) -> Any:
+    """Scores, or labels in another code, would all count as mistakes."""
+    if loss in ("squared", "absolute"):
+        return checks.vector(values, name)
+    prediction = _inputs.labels.read(values, name)
+    known, predicted = _inputs.labels.classes(y), _inputs.labels.classes(prediction)
+    strays = sorted(set(predicted) - set(known), key=repr)
+    if loss != "zero_one" or not strays:
+        return prediction
+    found = (
+        f"{name} holds {_inputs.labels.listing(strays)}, but y_true has the labels "
+        f"{_inputs.labels.listing(known)}."
+    )
+    fractions = any(isinstance(stray, float) and not stray.is_integer() for stray in strays)
+    other_code = len(known) > 1 and (len(strays) == len(predicted) or len(known) == 2)
+    if fractions or other_code:
+        raise ValueError(
+            f"{found} Give predicted labels in the same code. For scores use compare.aucs, and "
+            'for measurements loss="squared".'
+        )
+    if len(known) > 1:  # a small test set can lack one of many classes
+        warn(f"{found} Such a prediction counts as a mistake. Check that both use the same code.")
+    return prediction
+
+
+def one_loss(loss: Any, learners: Sequence[Any], y: Any) -> Any:
+    """The loss for several models. If one of them classifies, all are judged by their mistakes."""
+    y = _inputs.examples.targets(y)
+    _inputs.losses.check_direction(loss, y, refuse=True)
+    if loss is None and _inputs.losses.default(learners, y) == "zero_one":
+        return "zero_one"
+    return loss
 
 
 def scores(

@@ -1,0 +1,220 @@
+"""Intervals for a mean loss and for any metric, against SciPy, enumeration and simulation."""
+
+import itertools
+import tracemalloc
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn.metrics import roc_auc_score
+
+from benchmarks import honesty
+from companion import bounds, metrics
+from companion._numerics import resampling, standard_errors
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+RNG = np.random.default_rng(0)
+Y = np.repeat([1, -1], [80, 120])
+SCORES = Y / 2 + RNG.normal(size=200)
+SQUARES = RNG.normal(size=200) ** 2
+
+
+def auc(y, scores):
+    return metrics.rank(y, scores).auc
+
+
+@pytest.mark.parametrize(
+    ("moment", "a", "markov", "chebyshev"),
+    [
+        (0, 1e-200, 0, 0),
+        (1e300, 1e-200, 1, 1),
+        (1e300, 1e200, 1, 1e-100),
+        (1e-320, 1e-159, 1e-161, 1e-2),
+        (0.2, 1, 0.2, 0.2),
+    ],
+)
+def test_the_literal_formulas_hold_at_every_scale(moment, a, markov, chebyshev):
+    assert bounds.markov(moment, a) == pytest.approx(markov, rel=1e-3, abs=0)
+    assert bounds.chebyshev(moment, a) == pytest.approx(chebyshev, rel=1e-3, abs=0)
+
+
+@pytest.mark.parametrize("method", ["chebyshev", "hoeffding", "normal", "exact"])
+@pytest.mark.parametrize("m", [10, 50, 1000])
+def test_coverage_is_the_binomial_sum(m, method):
+    R = np.arange(1, 201)[:, np.newaxis] / 400
+    for delta in (0.01, 0.2):
+        low, high = bounds.error_intervals(np.arange(m + 1), m, delta, method)
+        expected = (stats.binom.pmf(np.arange(m + 1), m, R) * (low <= R) * (high >= R)).sum(axis=1)
+        assert bounds.coverage(R[:, 0], low, high) == pytest.approx(expected)
+        assert (expected.min() >= 1 - delta) == (method != "normal")
+
+
+@pytest.mark.parametrize("errors", [0, 1, 8, 40])
+def test_mistakes_get_the_exact_interval_also_as_groups_of_one(errors):
+    wrong, expected = np.arange(40) < errors, stats.binomtest(errors, 40).proportion_ci(0.9)
+    assert bounds.mean_interval(wrong, delta=0.1) == pytest.approx(expected)
+    assert bounds.mean_interval(wrong, groups=range(40), delta=0.1) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("losses", [np.arange(200) < 30, np.zeros(200), SQUARES])
+def test_copies_of_a_row_add_nothing_when_they_share_a_group(losses):
+    copied = bounds.mean_interval(losses.repeat(7), groups=np.arange(1400) // 7)
+    assert copied == pytest.approx(bounds.mean_interval(losses), rel=0.015)
+
+
+def test_symmetric_losses_get_the_t_interval():
+    losses = np.r_[SCORES, -SCORES] - 3
+    expected = stats.ttest_1samp(losses, 0).confidence_interval()
+    assert bounds.mean_interval(losses) == pytest.approx(expected)
+
+
+def test_the_standard_error_by_groups_is_the_jackknife():
+    group = np.repeat(np.arange(5), [10, 20, 30, 40, 100])
+    moves = np.array([SQUARES[group != g].mean() for g in range(5)]) - SQUARES.mean()
+    expected = np.sqrt(4 / 5 * np.sum(moves**2))
+    assert standard_errors.standard_error(SQUARES, group) == pytest.approx(expected)
+
+
+@given(st.lists(st.integers(0, 9), min_size=2, max_size=30), st.integers(2, 5), st.booleans())
+def test_an_interval_holds_the_mean_and_has_width_or_warns(values, groups, zero_one):
+    losses = np.array(values) % 2 if zero_one else np.array(values) + 0.1
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        low, high = bounds.mean_interval(losses, groups=np.arange(len(values)) % groups)
+    assert 0 <= low <= losses.mean() <= high < np.inf
+    assert low < high or any("no spread" in str(warning.message) for warning in caught)
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_the_unit_of_a_loss_changes_nothing(unit):
+    scaled = np.divide(bounds.mean_interval(SQUARES * unit), unit)
+    assert scaled == pytest.approx(bounds.mean_interval(SQUARES))
+
+
+@pytest.mark.parametrize(
+    ("losses", "groups", "message"),
+    [
+        (np.full(20, 0.1), None, "no spread"),
+        (np.tile([0.1, 0.7, 0.2], 20), np.arange(60) // 3, "no spread"),
+        (SQUARES, np.arange(200) % 4, "only 4 groups"),
+        (SQUARES, np.minimum(np.arange(200), 20), "21 groups, of sizes so unequal"),
+        (np.r_[SQUARES, 500], None, "single one of the 201 rows"),
+    ],
+)
+def test_a_doubtful_mean_warns(losses, groups, message):
+    with pytest.warns(UserWarning, match=message):
+        bounds.mean_interval(losses, groups=groups)
+
+
+def test_one_group_is_refused():
+    with pytest.raises(ValueError, match="only one group"):
+        bounds.mean_interval(SQUARES, groups=["a"] * 200)
+
+
+def test_the_bootstrap_agrees_with_scipy():
+    options = {"paired": True, "vectorized": False, "method": "percentile", "random_state": 0}
+    expected = stats.bootstrap((Y, SCORES), auc, n_resamples=2000, **options).confidence_interval
+    assert bounds.bootstrap_interval(Y, SCORES, statistic=auc) == pytest.approx(expected, abs=0.01)
+
+
+def test_resamples_follow_the_enumerated_distribution():
+    losses, group = np.array([1, 10, 1, 100, 100, 100]), np.array([0, 1, 0, 2, 2, 2])
+    totals = [sum(drawn) for drawn in itertools.product([2, 10, 300], repeat=3)]
+    values, ways = np.unique(totals, return_counts=True)
+    seen = bounds.bootstrap(lambda rows: losses[rows].sum(), group, 5400, np.random.default_rng(0))
+    assert np.unique(seen).tolist() == values.tolist()
+    assert stats.chisquare(np.unique(seen, return_counts=True)[1], 200 * ways).pvalue > 0.01
+
+
+@given(st.lists(st.integers(0, 6), min_size=1), st.lists(st.integers(0, 99), min_size=1))
+def test_a_drawn_group_brings_all_its_rows(names, draws):
+    group = np.unique(names, return_inverse=True)[1]
+    drawn = np.array(draws) % (group.max() + 1)
+    expected = np.concatenate([np.flatnonzero(group == g) for g in drawn])
+    assert resampling.rows_of(group)(drawn).tolist() == expected.tolist()
+
+
+def test_the_bootstrap_counts_groups_and_follows_its_seed():
+    plain = bounds.bootstrap_interval(Y, SCORES, statistic=auc, resamples=200)
+    groups = np.arange(1000) // 5
+    copied = (Y.repeat(5), SCORES.repeat(5))
+    assert bounds.bootstrap_interval(*copied, statistic=auc, groups=groups, resamples=200) == plain
+    assert bounds.bootstrap_interval(Y, SCORES, statistic=auc, resamples=200, seed=1) != plain
+
+
+def test_columns_keep_their_rows_names_and_order():
+    grades = pd.cut(SCORES, [-9, 0, 1, 9], labels=[3, 1, 2])
+    table = pd.DataFrame({"y": Y, "grade": grades}, index=np.arange(200)[::-1])
+    options = {"resamples": 80}
+    expected = bounds.bootstrap_interval(Y, grades.codes, statistic=roc_auc_score, **options)
+    for found in (
+        bounds.bootstrap_interval(table["y"], table["grade"], statistic=auc, **options),
+        bounds.bootstrap_interval(table, statistic=lambda t: auc(t["y"], t["grade"]), **options),
+    ):
+        assert found == pytest.approx(expected)
+
+
+def test_memory_does_not_grow_with_the_resamples():
+    losses = np.tile(SCORES, 100)
+    tracemalloc.start()
+    bounds.bootstrap_interval(losses, statistic=np.mean, resamples=200)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20 * losses.nbytes
+
+
+@pytest.mark.parametrize(
+    ("columns", "statistic", "groups", "message"),
+    [
+        ((Y, Y), auc, None, "no spread"),
+        ((np.zeros(50),), np.mean, None, "no spread"),
+        ((Y[70:], SCORES[70:]), auc, None, "only 10 of the rows"),
+        ((Y[78:], SCORES[78:]), auc, None, "undefined on"),
+        ((Y, SCORES + 1.1 * Y), auc, None, "lopsided"),
+        ((Y, SCORES), auc, np.arange(200) % 5, "only 5 groups"),
+        ((Y, SCORES), auc, np.arange(200) // 10, "only 8 of the groups"),
+    ],
+)
+def test_a_doubtful_bootstrap_warns(columns, statistic, groups, message):
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        bounds.bootstrap_interval(*columns, statistic=statistic, groups=groups, resamples=400)
+    assert any(message in str(warning.message) for warning in caught)
+    assert {warning.filename for warning in caught} == {__file__}
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "message"),
+    [
+        ((), {}, "data first"),
+        (([],), {}, "no rows"),
+        ((Y, SCORES[1:]), {}, "199 rows"),
+        ((np.r_[1, 2, np.nan],), {}, "missing .* row 3"),
+        ((Y,), {"statistic": 0.8}, "must be a function"),
+        ((Y,), {"statistic": np.abs}, "one number"),
+        ((Y, SCORES), {"statistic": metrics.rank}, "one number"),
+        ((SCORES,), {"statistic": lambda s: 1 / int(len(set(s)) == 200)}, "repeated rows"),
+        ((Y,), {"resamples": 10}, "from 80"),
+        ((Y,), {"delta": 95}, "write 5% as 0.05"),
+    ],
+)
+def test_a_bad_bootstrap_is_refused(columns, options, message):
+    with pytest.raises(ValueError, match=message):
+        bounds.bootstrap_interval(*columns, **({"statistic": np.mean} | options))
+
+
+@pytest.mark.parametrize(
+    ("trial", "runs", "low", "high"),
+    [
+        (lambda rng: honesty.error_rate(rng, 60, 0.2, counted=False), 300, 0.6, 0.85),
+        (lambda rng: honesty.error_rate(rng, 12, 0.2), 300, 0.92, 0.99),
+        (lambda rng: honesty.squared_error(rng, 20), 600, 0.925, 0.98),
+        (lambda rng: honesty.resampled_mean(rng, 80), 100, 0.87, 0.99),
+    ],
+)
+def test_intervals_hold_the_truth_about_as_often_as_they_say(trial, runs, low, high):
+    (hits,), _ = honesty.rates(trial, runs)
+    assert low <= hits <= high

@@ -1,0 +1,223 @@
+"""Comparisons, against enumeration, SciPy, scikit-learn and simulation."""
+
+import itertools
+import warnings
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn.metrics import accuracy_score, mean_absolute_error, roc_auc_score
+from sklearn.model_selection import cross_val_score
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+
+from benchmarks import honesty
+from companion import bounds, compare, polynomial, splits
+from companion._numerics import binomial
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+RNG = np.random.default_rng(0)
+Y = np.repeat([1, -1], [40, 60])
+A = np.round(Y / 2 + RNG.normal(size=100), 1)  # rounded, so that there are ties
+B = np.round(A + RNG.normal(size=100), 1)
+X = np.column_stack([A, B])
+
+
+def answers(only_a, only_b, both, neither):
+    counts = [only_a, only_b, both, neither]
+    y = np.resize([1, -1], sum(counts))
+    return y, y * np.repeat([-1, 1, -1, 1], counts), y * np.repeat([1, -1, -1, 1], counts)
+
+
+def test_a_real_difference_hides_behind_overlapping_intervals():
+    result = compare.errors(*answers(16, 4, 36, 344))
+    assert (result.difference, result.p_value) == pytest.approx((0.03, 0.011818), abs=1e-6)
+    assert 0 < result.interval[0] < 0.03 < result.interval[1]
+    assert bounds.error_interval(52, 400)[0] < bounds.error_interval(40, 400)[1]
+    assert len(repr(result).splitlines()) == 3
+
+
+@given(st.integers(0, 300), st.integers(0, 300), st.integers(2, 300))
+def test_mcnemar_is_the_binomial_test_and_the_interval_is_agresti_and_mins(b, c, neither):
+    y, first, second = answers(b, c, 0, neither)
+    result, swapped = compare.errors(y, first, second), compare.errors(y, second, first)
+    expected = stats.binomtest(b, b + c).pvalue if b + c else 1
+    assert result.p_value == swapped.p_value == pytest.approx(expected, rel=1e-9)
+    n = len(y) + 2
+    reach = stats.norm.ppf(0.975) * np.sqrt(b + c + 1 - (b - c) ** 2 / n) / n
+    assert result.interval == pytest.approx(np.clip((b - c) / n + np.r_[-reach, reach], -1, 1))
+    assert swapped.interval == pytest.approx((-result.interval[1], -result.interval[0]))
+
+
+@pytest.mark.parametrize(("only_a", "only_b"), [(0.03, 0.001), (0.05, 0.05), (0.1, 0.01)])
+def test_the_interval_covers_with_few_disagreements(only_a, only_b):
+    chances = [only_a, only_b, 1 - only_a - only_b]
+    covered = 0
+    for b, c in itertools.product(range(14), range(9)):
+        low, high = compare.errors(*answers(b, c, 0, 50 - b - c)).interval
+        if low <= only_a - only_b <= high:
+            covered += stats.multinomial.pmf([b, c, 50 - b - c], 50, chances)
+    assert covered > 0.93
+
+
+@given(st.lists(st.integers(-9, 9), min_size=1, max_size=9))
+def test_coin_flips_by_groups_agree_with_enumeration(leads):
+    signs = np.array(list(itertools.product([1, -1], repeat=len(leads))))
+    expected = np.mean(np.abs(signs @ leads) >= abs(sum(leads)))
+    assert binomial.coin_flip_tail(np.array(leads)) == pytest.approx(expected)
+
+
+def test_coin_flips_on_many_groups_reach_the_gaussian_limit():
+    leads = np.random.default_rng(1).integers(-20, 21, 20_000)
+    expected = 2 * stats.norm.sf(abs(leads.sum()) / np.linalg.norm(leads))
+    assert binomial.coin_flip_tail(leads) == pytest.approx(expected, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("loss", "power"),
+    [("squared", 2), ("absolute", 1), (mean_absolute_error, 1), (lambda y, p: (y - p) ** 4, 4)],
+)
+@pytest.mark.filterwarnings("ignore:A single one")
+def test_other_losses_get_the_paired_t_test(loss, power):
+    expected = stats.ttest_rel(np.abs(Y - A) ** power, np.abs(Y - B) ** power)
+    result = compare.errors(Y, A, B, loss, delta=0.1)
+    assert result.p_value == pytest.approx(expected.pvalue)
+    assert result.interval == pytest.approx(expected.confidence_interval(0.9))
+    assert "90% interval" in repr(result)
+
+
+def test_delong_agrees_with_the_table_of_all_pairs():
+    pairs = [(1 + np.sign(s[Y > 0, None] - s[Y < 0])) / 2 for s in (A, B)]
+    covariance = sum(
+        np.cov([table.mean(axis) for table in pairs]) / size for axis, size in [(1, 40), (0, 60)]
+    )
+    spread = np.sqrt([1, -1] @ covariance @ [1, -1])
+    difference = roc_auc_score(Y, A) - roc_auc_score(Y, B)
+    result = compare.aucs(Y, A, B)
+    assert result.difference == pytest.approx(difference)
+    assert result.p_value == pytest.approx(2 * stats.norm.sf(abs(difference) / spread))
+    assert result.interval == pytest.approx(stats.norm.interval(0.95, difference, spread))
+
+
+def test_aucs_need_only_the_order_of_the_scores():
+    words, huge = np.where(Y > 0, "ill", "well"), [2**70 + round(10 * b) for b in B]
+    infinite = np.where(A.max() == A, np.inf, A)
+    assert compare.aucs(words, infinite, huge, pos_label="ill") == compare.aucs(Y, A, B)
+
+
+@pytest.mark.parametrize(
+    ("function", "columns"),
+    [
+        (compare.errors, answers(16, 4, 36, 44)),
+        (lambda *columns, **options: compare.errors(*columns, "squared", **options), (Y, A, B)),
+        (compare.aucs, (Y, A, B)),
+    ],
+)
+def test_copies_of_a_row_add_nothing_when_they_share_a_group(function, columns):
+    plain = function(*columns)
+    patients = [f"patient {row}" for row in range(100)] * 7
+    copied = function(*(np.tile(column, 7) for column in columns), groups=patients)
+    assert copied.p_value == pytest.approx(plain.p_value, abs=0.01)
+    assert copied.interval == pytest.approx(plain.interval, abs=0.02 * np.ptp(plain.interval))
+    assert "by 100 groups" in repr(copied)
+
+
+@pytest.mark.parametrize(("loss", "scoring"), [(None, "accuracy"), ("1-auc", "roc_auc")])
+def test_the_f_test_is_alpaydins(loss, scoring):
+    models, cv = (KNeighborsClassifier(1), GaussianNB()), splits.FiveByTwo(stratify=bool(loss))
+    a, b = (1 - cross_val_score(model, X, Y, cv=cv, scoring=scoring) for model in models)
+    d = (a - b).reshape(5, 2)
+    F = (d**2).sum() / (2 * ((d - d.mean(axis=1, keepdims=True)) ** 2).sum())
+    result = compare.methods(*models, X, Y, loss=loss)
+    assert (result.difference, result.p_value) == pytest.approx((d.mean(), stats.f.sf(F, 10, 5)))
+
+
+def test_methods_keep_a_group_on_one_side():
+    patient = np.arange(240) // 4
+    rng = np.random.default_rng(0)
+    y, x = rng.choice([-1, 1], 60)[patient], rng.normal(size=(60, 3))[patient]
+    models = KNeighborsClassifier(1), GaussianNB()
+    assert compare.methods(*models, x, y).a < 0.15
+    assert compare.methods(*models, x, y, groups=patient).a > 0.35
+
+
+def test_one_loss_judges_both_methods():
+    class Zero:
+        def fit(self, X, y): ...
+
+        def predict(self, X):
+            return np.zeros(len(X))
+
+    assert compare.methods(Zero(), GaussianNB(), X, 2 * (Y > 0)).a == pytest.approx(0.4)
+
+
+def test_a_method_does_not_differ_from_itself():
+    result = compare.methods(polynomial.Model(1), polynomial.Model(1), A, B)
+    assert (result.difference, result.p_value) == (0, 1)
+
+
+def test_models_that_never_disagree_still_get_an_interval():
+    result = compare.errors(Y, Y, Y)
+    assert result.p_value == 1
+    assert result.interval[0] < 0 < result.interval[1]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: compare.errors(Y, A, A, "squared"), "no spread"),
+        (lambda: compare.errors(Y, Y + 2, Y, "squared"), "no spread"),
+        (lambda: compare.errors(Y, Y, -Y, groups=np.arange(100) % 4), "only 4 groups"),
+        (lambda: compare.errors([0, 1, 2], [0, 1, 3], [0, 1, 2]), "counts as a mistake"),
+        (lambda: compare.aucs(Y, A, 2 * A), "no spread"),
+        (lambda: compare.aucs(Y, Y, 0 * Y), "no spread"),
+        (lambda: compare.aucs(Y[35:], A[35:], B[35:]), "only 5 of the rows"),
+        (lambda: compare.aucs(Y, A, B, groups=np.arange(100) // 5), "only 8 of the groups"),
+        (lambda: compare.aucs(Y, A + 2 * Y, B), "hardly overlap"),
+        (lambda: compare.methods(*[GaussianNB()] * 2, X, Y, groups=np.arange(100) % 4), "4 groups"),
+    ],
+)
+def test_a_doubtful_comparison_warns(call, message):
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        assert 0 <= call().p_value <= 1
+    assert any(message in str(warning.message) for warning in caught)
+    assert {warning.filename for warning in caught} == {__file__}
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: compare.errors(Y, A, B), "For scores use compare.aucs"),
+        (lambda: compare.errors(Y, Y, Y > 0), "prediction_b holds False.*same code"),
+        (lambda: compare.errors(Y, Y.astype(str), Y), "same code"),
+        (lambda: compare.errors(Y, Y, Y, accuracy_score), "is a score"),
+        (lambda: compare.errors(Y, A, B, "1-auc"), "use compare.aucs"),
+        (lambda: compare.errors(Y, Y, Y[1:]), "prediction_b has 99 rows"),
+        (lambda: compare.errors(Y, Y, Y, groups=[1] * 100), "only one group"),
+        (lambda: compare.aucs(Y[39:], A[39:], B[39:]), "only one of the rows"),
+        (lambda: compare.aucs(Y, X, B), "score_a has two columns"),
+        (lambda: compare.aucs(Y + 2, A, B), "pos_label"),
+        (lambda: compare.methods(GaussianNB(), GaussianNB(), X, Y, loss=accuracy_score), "a score"),
+    ],
+)
+def test_a_bad_comparison_is_refused(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
+@pytest.mark.parametrize(
+    "trial",
+    [
+        lambda rng: honesty.grouped_mistakes(rng, 30),
+        lambda rng: honesty.paired_squares(rng, 12, grouped=True),
+        lambda rng: honesty.paired_aucs(rng, 30, 70, 0.8),
+        lambda rng: honesty.paired_aucs(rng, 15, 15, 0.8, grouped=True),
+    ],
+)
+def test_equal_models_raise_about_as_many_false_alarms_as_promised(trial):
+    (hits, alarms), _ = honesty.rates(trial, 300)
+    assert hits > 0.92
+    assert 0.01 < alarms < 0.08
