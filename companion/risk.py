@@ -86,25 +86,26 @@ class Task:
         misses = predictions - self.f(_NODES)
         return self.noise**2 + np.square(misses, out=misses) @ _WEIGHTS
 
-    def bias_and_variance(self, x: ArrayLike, degree: int) -> tuple[float, float]:
-        """The exact bias² and variance of a polynomial fitted to noisy targets at these inputs.
+    def bias_and_variance(self, x: ArrayLike, max_degree: int) -> tuple[Floats, Floats]:
+        """The exact bias² and variance of each degree, fitted to noisy targets at these inputs.
 
-        Both are means over [-1, 1], and the fit's expected true risk is bias² + variance + σ².
+        Both are means over [-1, 1], and a fit's expected true risk is bias² + variance + σ².
+        A degree for which there are too few distinct inputs gives NaN.
 
         Examples
         --------
-        >>> bias_squared, variance = Task("line", noise=0.5).bias_and_variance([-1, 1], 0)
-        >>> print(f"{bias_squared:.3f} {variance:.3f}")
-        0.333 0.125
+        >>> bias_squared, variance = Task("line", noise=0.5).bias_and_variance([-1, 1], 1)
+        >>> print(bias_squared.round(3), variance.round(3))
+        [0.333 0.   ] [0.125 0.167]
         """
         x = checks.vector(x, "x")
         # A fit is linear in y. So the mean fit is the fit to the targets without their noise,
-        mean_fit = polynomial.fit(x, self.f(x), degree).predict(_NODES)
-        # and each of the orthonormal features q has a weight of its own, with variance σ².
-        basis, _ = factorise(x, degree, np.ones(x.size, bool))
+        mean_fit = polynomial.fit_degrees(x, self.f(x), max_degree).predict(_NODES)
+        # and each degree adds an orthonormal feature q, whose weight has variance σ².
+        basis, _ = factorise(x, len(mean_fit) - 1, np.ones(x.size, bool))
         bias_squared = (mean_fit - self.f(_NODES)) ** 2
-        variance = self.noise**2 * sum(q**2 for q in basis.at(_NODES))
-        return float(bias_squared @ _WEIGHTS), float(variance @ _WEIGHTS)
+        variance = self.noise**2 * np.cumsum([q**2 for q in basis.at(_NODES)], axis=0)
+        return bias_squared @ _WEIGHTS, variance @ _WEIGHTS
 
     def optimism(self, n: int, degree: int) -> float:
         """By how much a polynomial's training error is below its true risk, on average.

@@ -163,3 +163,20 @@ degree_by_training_error = Choice(
     explanation="Each degree contains all the lower ones, so the training error cannot rise with "
     "the degree. The highest would win even on pure noise. Compare on data kept out of the fit.",
 )
+
+two_sigma_promise = Choice(
+    "two_sigma_promise",
+    answer="a",
+    mistakes={
+        "b": "The 5,000 examples were new to the model, so they judge it fairly whatever its "
+        "degree. An overfitted model would show up in them as large misses.",
+        "c": "A mean of 5,000 values has a standard error of σ/71. The sample is large: what does "
+        "the report assume about the shape of the misses?",
+        "d": "Least squares can be fitted to any data, and its misses on new examples can be "
+        "measured. It is the last sentence that needs more than the report knows.",
+    },
+    hint="For which distributions does 95% of the mass lie within two standard deviations?",
+    explanation="The 95% rule is a fact about Gaussians. From a standard deviation alone, "
+    "Chebyshev's inequality promises only 75% (notebook 03). Better still, count how many of the "
+    "5,000 misses were within 2 minutes.",
+)

@@ -17,10 +17,10 @@ predict_risk_landscape = Prediction(
     wrong={
         "Within 1% of the best": "That would follow if all the training errors were close to "
         "their risks at the same n. Each gets close in the end, but how late is the latest?",
-        "Exactly the best": "ERM minimises the training error, which is only an estimate of the "
-        "true risk. It has no way to see the true minimum.",
-        "A little below the best": "A training error can fall below the best true risk. A true "
-        "risk cannot: ERM's pick is a member of the class too.",
+        "About 10% above the best": "ERM does not land near the best and slip a little. Which "
+        "members of the class look best to a sample that never hits their spike?",
+        "A thousand times the best": "The spikes do grow very tall. But they grow thin as well, "
+        "so a new example rarely hits one: a spike adds at most 1 to the true risk.",
     },
 )
 
@@ -174,4 +174,20 @@ average_of_losses = Choice(
     hint="For which w is the expected loss on one example equal to R(w)?",
     explanation="An example's expected loss is R(w) only if w was chosen without it. These weights "
     "were chosen to make these very losses small, so their mean is too low on average.",
+)
+
+unbiased_so_better = Choice(
+    "unbiased_so_better",
+    answer="c",
+    mistakes={
+        "a": "The test examples took no part in training, so this error is not optimistic. Each "
+        "of the two estimates really is unbiased.",
+        "b": "Sharing a test set biases neither estimate. It even helps, since both classifiers "
+        "then meet the same easy and the same hard examples.",
+        "d": "A test error is unbiased at any size, even for one example. Size changes something "
+        "else about it.",
+    },
+    hint="By how many test examples do the two results differ?",
+    explanation="Unbiased means right on average over test sets. On this one the two differ by a "
+    "single example, and each error has a standard error of about 5 points (notebook 04).",
 )

@@ -38,7 +38,7 @@ predict_three_way_split = Prediction(
         "another matter: the 12 new ones bring their noise along.",
         "Nineteen in twenty": "It takes a far larger gain in data to be that sure. And the old "
         "fit is no ordinary fit: it has just won a contest.",
-        "One in ten": "The validation examples are not spoilt for training. Having used them to "
+        "Three in ten": "The validation examples are not spoilt for training. Having used them to "
         "choose only makes them unfit to judge the result.",
     },
 )
@@ -223,4 +223,20 @@ one_more_feature = Choice(
     hint="Why did the team go on after the first two rounds, and stop after the third?",
     explanation="The test error decided when to stop, and what to change. The final model is the "
     "best of three on the test set, so 9% is optimistic. An honest figure needs new data.",
+)
+
+thousand_candidates = Choice(
+    "thousand_candidates",
+    answer="a",
+    mistakes={
+        "b": "Many candidates make the winner's validation error optimistic, which is why it is "
+        "lower. The report quotes the test error, and that set took part in no choice.",
+        "c": "A gap between validation and test error is to be expected: the winner won partly "
+        "by luck. That does not count against the test error.",
+        "d": "Chebyshev's inequality holds for any distribution. With m = 10,000 it bounds the "
+        "chance of a miss of 5 points by 1/(4mε²) = 1%.",
+    },
+    hint="Which decisions did the test set take part in? And what does Chebyshev promise for it?",
+    explanation="The rows are iid, the validation set made every choice, and the test set was "
+    "used once. Chebyshev then gives 1/(4 · 10,000 · 0.05²) = 1% (notebook 04).",
 )

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from companion import descent, polynomial, risk
 from companion._display.amounts import amount
 from companion._inputs.checks import Floats
+from companion._numerics.lp_loss import minimiser
 from companion.authoring import Menu, Slider, Steps, Update, explorer, marks, theme
 from companion.explorers import _polynomial_panels as draw
 from companion.explorers._polynomial_panels import GRID
@@ -21,6 +22,7 @@ _NOISE_FLOOR: theme.Style = {"color": theme.GREY, "linestyle": ":", "linewidth":
     n=Slider(5, 200, 20, label="examples n"),
     degree=Slider(0, _MAX_DEGREE, 1, label="degree", at_most=lambda n: n - 1),
     noise=Slider(0, 1, 0.3, step=0.05, label="noise σ"),
+    pull=Slider(-1.5, 1.5, 0, step=0.1, label="pull one example"),
     curve=Menu(["sine", "line", "parabola", "kink", "step"], label="true function"),
     presets={
         "Underfit": {"degree": 1},
@@ -35,37 +37,66 @@ def polynomial_fit(figure: Figure, rng: np.random.Generator, curve: str) -> Upda
     seed = int(rng.integers(2**31))
     data, errors = figure.subplots(1, 2)
     draw.fit_axes(data, "One data set and its fit")
-    data.plot(GRID, risk.Task(curve).f(GRID), label="true function", **theme.TRUTH)
-    fitted = draw.curve(data, theme.ESTIMATE, label="fit", linewidth=3, zorder=3)
-    examples = draw.dots(data, theme.TRAINING, label="data", markersize=7, **draw.DATA)
-    draw.legend(data, 3)
+    truth = risk.Task(curve).f(GRID)
+    data.plot(GRID, truth, **theme.TRUTH)
+    unpulled = marks.line(data, theme.ESTIMATE, alpha=0.3, linewidth=2)
+    fitted = draw.curve(data, theme.ESTIMATE, linewidth=3, zorder=3)
+    examples = draw.dots(data, theme.TRAINING, markersize=7, **draw.DATA)
+    name_curves = draw.ends(data, {"truth": theme.TRUTH, "fit": theme.ESTIMATE})
+
+    # Of the five examples that every n has, the one nearest the middle can be pulled.
+    first_x, first_y = risk.Task(curve, noise=1).sample(5, seed=seed)
+    pulled = np.abs(first_x).argmin()
+    pulled_x = first_x[pulled]
+    clean_y = risk.Task(curve).f(pulled_x)
+    handle = draw.handle(data)
+    marks.grip(
+        data,
+        "pull",
+        along="y",
+        at=lambda pull, noise: clean_y + noise * (first_y[pulled] - clean_y) + pull,
+        near=lambda: pulled_x,
+    )
 
     draw.error_axes(errors, "Every degree on this data set", _MAX_DEGREE, -3, 2)
-    true_risk = draw.series(errors, theme.TRUTH, label="true risk")
-    training = draw.series(errors, theme.TRAINING, label="training error")
-    floor = marks.line(errors, _NOISE_FLOOR, label="σ²")
+    true_risk, training = draw.series(errors, theme.TRUTH), draw.series(errors, theme.TRAINING)
+    floor = marks.line(errors, _NOISE_FLOOR)
     place = marks.vertical(errors)
+    marks.grip(errors, "degree")
     chosen = [marks.points(errors, style) for style in (theme.TRUTH, theme.TRAINING)]
-    draw.legend(errors, 3)
+    name_errors = draw.ends(
+        errors, {"training": theme.TRAINING, "σ²": _NOISE_FLOOR, "true risk": theme.TRUTH}
+    )
 
-    def update(n: int, degree: int, noise: float) -> str:
+    def update(n: int, degree: int, noise: float, pull: float) -> str:
         task = risk.Task(curve, noise=noise)
         x, y = task.sample(n, seed=seed)
+        before = polynomial.fit(x, y, degree).predict(GRID) if pull else np.nan * GRID
+        y[pulled] += pull
         fits = polynomial.fit_degrees(x, y, min(_MAX_DEGREE, n - 1))
-        risks, seen = task.true_risk(fits), fits.training_error
+        risks, seen, fit = task.true_risk(fits), fits.training_error, fits.predict(GRID)[degree]
         examples(x, y)
-        fitted(GRID, fits.predict(GRID)[degree])
+        handle(x[pulled], y[pulled])
+        unpulled.set_data(GRID, before.clip(-1e3, 1e3))
+        fitted(GRID, fit)
+        name_curves(truth[-1], fit[-1])
         true_risk(_DEGREES[:n], risks)
         training(_DEGREES[:n], seen)
         floor.set_data([-1, _MAX_DEGREE + 1], [max(noise**2, 1e-9)] * 2)
+        name_errors(seen[-1], noise**2, risks[-1])
         place(degree)
         for point, values in zip(chosen, (risks, seen), strict=True):
             point.set_data([degree], [max(values[degree], 1e-9)])
         best = np.argmax(risks <= risks.min() + 1e-12)  # rounding must not break a tie
         return (
             f"Degree {degree} on {n} examples has training error {amount(seen[degree])} and "
-            f"true risk {amount(risks[degree])}. On this data set the true risk is lowest at "
-            f"degree {best} ({amount(risks[best])}). No predictor can beat σ² = {noise**2:.3f}."
+            f"true risk {amount(risks[degree])}. "
+        ) + (
+            f"Pulling one example by {abs(pull):g} moves the fit by up to "
+            f"{amount(np.abs(fit - before).max(), 2)} from the pale curve."
+            if pull
+            else f"On this data set the true risk is lowest at degree {best} "
+            f"({amount(risks[best])})."
         )
 
     return update
@@ -81,30 +112,14 @@ _STEP_SIZES = [0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7
 
 
 def _loss(w: Floats, y: Floats, p: float) -> Floats:
-    return np.mean(np.abs(y - w @ _FEATURES.T) ** p, axis=-1)
-
-
-def _minimiser(y: Floats, p: float) -> Floats:
-    """The line with the least ℓₚ loss, found without gradient descent."""
-    if p == 1:  # some best line passes through two of the examples
-        pairs = np.column_stack(np.triu_indices(y.size, 1))
-        lines = np.linalg.solve(_FEATURES[pairs], y[pairs, np.newaxis])[..., 0]
-        return lines[np.argmin(_loss(lines, y, p).round(12))]
-    w = np.linalg.lstsq(_FEATURES, y)[0]
-    for _ in range(60):  # least squares with weights |residual|^(p - 2), again and again
-        weighted = _FEATURES.T * np.maximum(np.abs(y - _FEATURES @ w), 1e-9) ** (p - 2)
-        change = np.linalg.solve(weighted @ _FEATURES, weighted @ y) - w
-        w += change / max(p - 1, 1)
-        if change @ change < 1e-16:
-            break
-    return w
+    return descent.loss(_FEATURES, y, w, p)
 
 
 @lru_cache(maxsize=16)
 def _surface(outlier: float, p: float) -> tuple[Floats, Floats, Floats]:
     """The targets, their minimiser, and rings of equal loss around it."""
     y = _Y + outlier * (np.arange(_Y.size) == _OUTLIER)
-    best = _minimiser(y, p)
+    best = minimiser(_FEATURES, y, p)
     # The loss is convex, so it rises along each ray from the minimiser and meets each level once.
     angles, radii = np.linspace(0, 2 * np.pi, 97), np.linspace(0, 3.6, 40) ** 2
     rays = np.column_stack([np.cos(angles), np.sin(angles)])
@@ -135,21 +150,27 @@ def gradient_descent(figure: Figure) -> Update:
     surface, data = figure.subplots(1, 2)
     surface.set(title="The path on the training loss", xlabel="intercept w₁", ylabel="slope w₂")
     surface.set(xlim=(-2, 3.4), ylim=(-1, 3.2), xticks=range(-2, 4), yticks=range(-1, 4))
-    rings = marks.line(surface, {"color": theme.GREY}, linewidth=0.7, label="same loss")
-    path = draw.series(
-        surface, theme.ESTIMATE, marker="o", markersize=5, linewidth=1.5, label="steps"
-    )
-    star = draw.dots(surface, theme.TRUTH, marker="*", markersize=20, label="minimiser")
+    rings = marks.line(surface, {"color": theme.GREY}, linewidth=0.7)
+    path = draw.series(surface, theme.ESTIMATE, marker="o", markersize=5, linewidth=1.5)
+    star = draw.dots(surface, theme.TRUTH, marker="*", markersize=20)
+    lowest = draw.tag(surface, "least loss", theme.TRUTH, (-12, 14), ha="right")
     last = marks.points(surface, theme.ESTIMATE, markersize=8, markeredgecolor="white")
     theme.label(surface, _START[0] + 0.2, _START[1] - 0.25, "start", theme.ESTIMATE)
-    draw.legend(surface, 3)
 
     data.set(title="The line after the last step", xlabel="x", ylabel="y")
-    data.set(xlim=(-0.6, 1.6), ylim=(-1.5, 6.3), xticks=[0, 1], yticks=[0, 2, 4, 6])
-    best_line = marks.line(data, theme.TRUTH, label="minimiser", linewidth=5)
-    line = draw.series(data, theme.ESTIMATE, label="descent")
-    examples = marks.points(data, theme.TRAINING, label="data", markeredgecolor="white")
-    draw.legend(data, 3)
+    data.set(xlim=(-0.6, 1.6), ylim=(-1.5, 7), xticks=[0, 1], yticks=[0, 2, 4, 6])
+    best_line = marks.line(data, theme.TRUTH, linewidth=5)
+    line = draw.series(data, theme.ESTIMATE)
+    examples = marks.points(data, theme.TRAINING, markeredgecolor="white")
+    name_lines = draw.ends(data, {"descent": theme.ESTIMATE, "least loss": theme.TRUTH})
+    handle = draw.handle(data)
+    marks.grip(
+        data,
+        "outlier",
+        along="y",
+        at=lambda outlier: _Y[_OUTLIER] + outlier,
+        near=lambda: _X[_OUTLIER],
+    )
     ends = np.array([-0.58, 1.58])
 
     def update(step_size: float, steps: int, p: float, outlier: float) -> str:
@@ -164,7 +185,10 @@ def gradient_descent(figure: Figure) -> Update:
         star(best[:1], best[1:])
         best_line.set_data(ends, best[0] + best[1] * ends)
         line(ends, w[0] + w[1] * ends)
+        lowest(*best)
+        name_lines(w @ [1, ends[1]], best @ [1, ends[1]])
         examples.set_data(_X, y)
+        handle(_X[_OUTLIER], y[_OUTLIER])
         verdict = {
             "converged": "Gradient descent has converged",
             "descending": "Gradient descent is still on its way" if steps else "No step yet",
@@ -179,20 +203,6 @@ def gradient_descent(figure: Figure) -> Update:
         )
 
     return update
-
-
-@lru_cache(maxsize=16)
-def _bias_and_variance(n: int) -> tuple[Floats, Floats]:
-    """For each degree on n evenly spaced inputs: bias², and the variance when σ = 1. Both exact.
-
-    A fit is linear in y. So the mean fit is the fit to noise-free targets, and each example's
-    noise adds the square of the fit to a 1 at that example and 0 at all the others.
-    """
-    x, clean = np.linspace(-1, 1, n), risk.Task(noise=0)
-    bias_squared = clean.true_risk(polynomial.fit_degrees(x, clean.f(x), _MAX_DEGREE))
-    nodes, weights = np.polynomial.legendre.leggauss(_MAX_DEGREE + 1)
-    responses = polynomial.fit_degrees(x, np.eye(n), _MAX_DEGREE).predict(nodes)
-    return bias_squared, (responses**2).sum(axis=1) @ weights / 2
 
 
 @explorer(
@@ -212,18 +222,19 @@ def fit_bias_variance(figure: Figure, rng: np.random.Generator) -> Update:
     f = risk.Task().f
     data, parts = figure.subplots(1, 2)
     draw.fit_axes(data, f"{len(unit_noise)} fits, each to fresh noise")
-    refits = draw.curve(data, theme.VARIANCE, label="fits", linestyle="-", linewidth=1)
-    marks.line(data, theme.TRUTH, label="true function", linewidth=4).set_data(GRID, f(GRID))
-    mean_fit = marks.line(data, theme.BIAS, label="mean fit", linewidth=3)
-    draw.legend(data, 3)
+    refits = draw.curve(data, theme.VARIANCE, linestyle="-", linewidth=1)
+    marks.line(data, theme.TRUTH, linewidth=4).set_data(GRID, f(GRID))
+    mean_fit = marks.line(data, theme.BIAS, linewidth=3)
+    name_curves = draw.ends(data, {"truth": theme.TRUTH, "mean fit": theme.BIAS})
 
     draw.error_axes(parts, "Expected risk = bias² + variance + σ²", _MAX_DEGREE, -3, 1)
-    floor = marks.line(parts, _NOISE_FLOOR, label="σ²")
+    floor = marks.line(parts, _NOISE_FLOOR)
     styles = {"bias²": theme.BIAS, "variance": theme.VARIANCE, "sum": theme.TRUTH}
-    lines = [draw.series(parts, style, label=name) for name, style in styles.items()]
+    lines = [draw.series(parts, style) for style in styles.values()]
     place = marks.vertical(parts)
+    marks.grip(parts, "degree")
     chosen = [marks.points(parts, style) for style in styles.values()]
-    draw.legend(parts, 4)
+    name_parts = draw.ends(parts, styles | {"σ²": _NOISE_FLOOR})
 
     def update(degree: int, n: int, noise: float) -> str:
         x, grid = np.linspace(-1, 1, n), np.cos(np.linspace(np.pi, 0, 81))
@@ -231,13 +242,14 @@ def fit_bias_variance(figure: Figure, rng: np.random.Generator) -> Update:
         curves = polynomial.fit_degrees(x, y, degree).predict(grid)[degree]
         mean_fit.set_data(grid, curves[0])
         refits(grid, curves[1:])
-        bias_squared, unit_variance = _bias_and_variance(n)
-        variance = noise**2 * unit_variance
+        name_curves(0, curves[0, -1])
+        bias_squared, variance = risk.Task(noise=noise).bias_and_variance(x, _MAX_DEGREE)
         total = bias_squared + variance + noise**2
         for line, point, values in zip(lines, chosen, (bias_squared, variance, total), strict=True):
             line(_DEGREES, values)
             point.set_data([degree], [max(values[degree], 1e-9)])
         floor.set_data([-1, _MAX_DEGREE + 1], [noise**2] * 2)
+        name_parts(bias_squared[-1], variance[-1], total[-1], noise**2)
         place(degree)
         return (
             f"Degree {degree} on {n} evenly spaced inputs: bias² {amount(bias_squared[degree])} "

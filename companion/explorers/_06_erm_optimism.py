@@ -31,27 +31,29 @@ def four_points(figure: Figure, seed: int, rng: np.random.Generator) -> Update:
     data.set(title="The sample and its line", xlabel="x", ylabel="y", xticks=[-1, 1])
     data.set(xlim=(-1.6, 1.6), ylim=(-1.6, 1.6), yticks=[-1, 1])
     data.plot(*zip(*corners, strict=True), "o", color=theme.LIGHT)
-    data.axhline(0, label="w* = 0", **theme.TRUTH)
-    line = marks.line(data, theme.ESTIMATE, label="ŵ", linewidth=3)
+    data.axhline(0, **theme.TRUTH)
+    line = marks.line(data, theme.ESTIMATE, linewidth=3)
     piles = [marks.points(data, theme.TRAINING, markeredgecolor="white") for _ in corners]
-    draw.legend(data, 2)
+    name_lines = draw.ends(data, {"w*": theme.TRUTH, "ŵ": theme.ESTIMATE})
 
     w = np.linspace(-1.5, 1.5, 61)
     risks.set(title="Risks on this sample", xlabel="slope w", ylabel="squared error")
-    risks.plot(w, task.true_risk(w), label="true", **theme.TRUTH)
-    empirical = marks.line(risks, theme.TRAINING, label="training")
-    draw.legend(risks, 2)
+    risks.plot(w, task.true_risk(w), **theme.TRUTH)
+    empirical = marks.line(risks, theme.TRAINING)
     drop = marks.line(risks, theme.GUIDE)
     risks.set(xlim=(-1.5, 1.5), xticks=[-1, 0, 1])
+    name_true = draw.tag(risks, "true", theme.TRUTH, (0, 17))
+    name_training = draw.tag(risks, "training", theme.TRAINING, (0, -17))
 
     sizes = np.arange(1, 31)
+    mean_training, mean_true = task.expected_errors(sizes)
     average.set(title="On average, at ŵ", xlabel="examples n", xlim=(0, 31), xticks=[1, 10, 20, 30])
-    average.plot(sizes, 1 + 1 / sizes, label="true", **theme.TRUTH)
-    average.plot(sizes, 1 - 1 / sizes, label="training", **theme.TRAINING)
+    average.plot(sizes, mean_true, **theme.TRUTH)
+    average.plot(sizes, mean_training, **theme.TRAINING)
     average.axhline(1, color=theme.LIGHT, linewidth=1.5, zorder=0)
-    theme.label(average, 8, 1.3, "1 + 1/n", theme.TRUTH)
-    theme.label(average, 8, 0.58, "1 − 1/n", theme.TRAINING)
-    draw.legend(average, 2)
+    theme.label(average, 6, 1.36, "true: 1 + 1/n", theme.TRUTH)
+    theme.label(average, 6, 0.52, "training: 1 − 1/n", theme.TRAINING)
+    marks.grip(average, "n")
     place = marks.vertical(average)
     dots = [
         marks.points(axes, style, markersize=11)
@@ -59,7 +61,7 @@ def four_points(figure: Figure, seed: int, rng: np.random.Generator) -> Update:
         for style in (theme.TRUTH, theme.TRAINING)
     ]
     for axes in (risks, average):
-        axes.set(ylim=(-0.12, 2.6), yticks=[0, 1, 2])
+        axes.set(ylim=(-0.35, 2.6), yticks=[0, 1, 2])
 
     def update(n: int) -> str:
         x, y = all_x[:n], all_y[:n]
@@ -72,54 +74,30 @@ def four_points(figure: Figure, seed: int, rng: np.random.Generator) -> Update:
         empirical.set_data(w, np.mean((y - np.outer(w, x)) ** 2, axis=1))
         drop.set_data([slope, slope], [seen, truth])
         place(n)
-        places = [(slope, truth), (slope, seen), (n, 1 + 1 / n), (n, 1 - 1 / n)]
+        name_lines(0, slope * w[-1])
+        name_true(slope, truth)
+        name_training(slope, seen)
+        places = [(slope, truth), (slope, seen), (n, mean_true[n - 1]), (n, mean_training[n - 1])]
         for dot, (across, up) in zip(dots, places, strict=True):
             dot.set_data([across], [up])
         return (
             f"From {n} example{'s' * (n > 1)} ERM picks ŵ = {slope:.2f}, with training error "
-            f"{seen:.3f} and true risk {truth:.3f}. Over all samples of this size they average "
-            f"{1 - 1 / n:.3f} and {1 + 1 / n:.3f}. The best slope, w* = 0, has true risk 1."
+            f"{seen:.3f} and true risk {truth:.3f}. The best slope, w* = 0, has true risk 1."
         )
 
     return update
 
 
-_LINE_TASK = risk.Task("line", noise=0.5)
 _SIZES = [5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000]
 _SHOWN = 100  # examples
 
 
-class _Landscape(NamedTuple):
-    w: Floats
-    true: Floats
-    empirical: Floats
-
-
-def _spike(w: Floats) -> tuple[Floats, Floats]:
-    """Half its width, which is the chance that x hits it, and its height. It adds w² to R(w)."""
-    return (1 - w) ** 4, w / (1 - w) ** 2
-
-
-def _line_risk(w: Floats, spiked: bool) -> Floats:
-    return _LINE_TASK.noise**2 + (1 - w) ** 2 / 3 + spiked * w**2
-
-
-def _landscape(x: Floats, y: Floats, spiked: bool) -> _Landscape:
-    """Both risks of wx for 0 ≤ w ≤ 2, or of wx plus its spike for 0 ≤ w < 1."""
-    w = np.linspace(0, 0.999 if spiked else 2, 401)
-    added = np.zeros(1)
-    if spiked:
-        # The examples that hit a spike are those nearest to 0, so running sums count them.
-        order = np.argsort(np.abs(x))
-        x, y, distances = x[order], y[order], np.abs(x[order])
-        jumps = 1 - distances[:20] ** 0.25
-        w = np.sort(np.r_[w, jumps - 1e-9, jumps + 1e-9]).clip(0, w[-1])
-        reach, height = _spike(w)
-        hits = np.searchsorted(distances, reach)
-        sum_x, sum_y = np.r_[0, x.cumsum()][hits], np.r_[0, y.cumsum()][hits]
-        added = hits * height**2 - 2 * height * (sum_y - w * sum_x)
-    empirical = (y @ y - 2 * w * (x @ y) + w**2 * (x @ x) + added) / x.size
-    return _Landscape(w, _line_risk(w, spiked), empirical)
+def _slopes(x: Floats, spiked: bool) -> Floats:
+    """The class, closely spaced, and on both sides of the last places where a spike loses a hit."""
+    if not spiked:
+        return np.linspace(0, 2, 401)
+    jumps = 1 - np.sort(np.abs(x))[:20] ** 0.25
+    return np.sort(np.r_[np.linspace(0, 0.999, 401), jumps - 1e-9, jumps + 1e-9]).clip(0, 0.999)
 
 
 @explorer(
@@ -134,59 +112,51 @@ def _landscape(x: Floats, y: Floats, spiked: bool) -> _Landscape:
 )
 def risk_landscape(figure: Figure, rng: np.random.Generator, model_class: str) -> Update:
     """The true and the empirical risk over a whole model class: does the largest gap close?"""
-    spiked = model_class != "lines"
-    x, y = _LINE_TASK.sample(_SIZES[-1], seed=int(rng.integers(2**31)))
-    landscapes = {n: _landscape(x[:n], y[:n], spiked) for n in _SIZES}
-    gaps = {n: np.abs(each.true - each.empirical) for n, each in landscapes.items()}
-    data, risks, largest = figure.subplots(1, 3, width_ratios=[1, 1.9, 1])
+    lines = risk.Lines(spiked=model_class != "lines")
+    all_x, all_y = lines.task.sample(_SIZES[-1], seed=int(rng.integers(2**31)))
+    data, risks = figure.subplots(1, 2, width_ratios=[1, 2])
 
-    draw.fit_axes(data, "ERM's predictor")
-    examples = draw.dots(data, theme.TRAINING, markersize=5, alpha=0.45, markeredgewidth=0)
+    draw.fit_axes(data, "The data and ERM's pick")
+    examples = draw.dots(data, theme.TRAINING, markersize=6, alpha=0.45, markeredgewidth=0)
     predictor = draw.curve(data, theme.ESTIMATE, linewidth=3)
 
-    risks.set(title="Risks over the class", xlabel="slope w", ylabel="squared error")
-    end, top = (1, 1.8) if spiked else (2, 1.2)
-    risks.set(xlim=(-0.03 * end, 1.03 * end), xticks=[0, end / 2, end], ylim=(0, top))
+    risks.set(title="Every predictor in the class", xlabel="slope w", ylabel="squared error")
+    end, top = (1, 1.8) if lines.spiked else (2, 1.2)
+    risks.set(xlim=(-0.03 * end, 1.03 * end), xticks=[0, end / 2, end], ylim=(-0.12 * top, top))
     risks.set_yticks(np.arange(0, top, 0.5))
-    w = landscapes[_SIZES[0]].w
-    best_w = np.array([0.25 if spiked else 1])
-    best_risk = _line_risk(best_w, spiked)[0]
-    risks.plot(w, _line_risk(w, spiked), label="true", **theme.TRUTH)
-    empirical = draw.curve(risks, theme.TRAINING, label="training")
+    grid, best_risk = np.linspace(0, 0.999 * end, 101), lines.true_risk(lines.best)
+    risks.plot(grid, lines.true_risk(grid), **theme.TRUTH)
+    empirical = draw.curve(risks, theme.TRAINING)
+    name_curves = draw.ends(risks, {"training": theme.TRAINING, "true risk": theme.TRUTH})
     gap = marks.line(risks, theme.BOUND, linestyle="-", linewidth=4)
-    marks.points(risks, theme.TRUTH, label="w*", **_STAR).set_data(best_w, [best_risk])
-    chosen = draw.dots(risks, theme.TRAINING, label="ŵ", markersize=11)
-    draw.legend(risks, 4, handlelength=1.4, columnspacing=0.7)
-
-    largest.set(title="The largest gap", xlabel="examples n", xscale="log", yscale="log")
-    largest.set(xlim=(3.5, 15_000), ylim=(0.001, 100))
-    largest.set_xticks([10, 10_000], ["10", "10,000"])
-    largest.set_yticks([0.01, 1, 100], ["0.01", "1", "100"])
-    largest.minorticks_off()
-    history = draw.series(largest, theme.BOUND, linestyle="-")
-    now = marks.points(largest, theme.BOUND, markersize=11)
+    risks.text(
+        0.03, 0.97, "▮ the largest gap", color=theme.RED, va="top", transform=risks.transAxes
+    )
+    chosen = draw.dots(risks, theme.TRAINING, markersize=12)
+    marks.points(risks, theme.TRUTH, **_STAR).set_data([lines.best], [best_risk])
+    name_best = draw.tag(risks, "the best, w*", theme.TRUTH, (0, 22))
+    name_pick = draw.tag(risks, "ERM's ŵ", theme.TRAINING, (0, -18))
 
     def update(n: int) -> str:
-        w, truth, seen = landscapes[n]
-        erm, worst = seen.argmin(), gaps[n].argmax()
-        examples(x[: min(n, _SHOWN)], y[: min(n, _SHOWN)])
-        if spiked:
-            reach, height = _spike(w[erm])
-            corners = np.array([-1, -reach, -reach, reach, reach, 1])
-            predictor(corners, w[erm] * corners + height * np.array([0, 0, 1, 1, 0, 0]))
-        else:
-            predictor(GRID, w[erm] * GRID)
+        x, y = all_x[:n], all_y[:n]
+        w = _slopes(x, lines.spiked)
+        truth, seen = lines.true_risk(w), lines.training_error(w, x, y)
+        gaps = np.abs(truth - seen)
+        erm, worst = seen.argmin(), gaps.argmax()
+        examples(x[:_SHOWN], y[:_SHOWN])
+        reach, height = lines.spike(w[erm])
+        corners = np.array([-1, -reach, -reach, reach, reach, 1])
+        predictor(corners, w[erm] * corners + height * np.array([0, 0, 1, 1, 0, 0]))
         empirical(w, seen)
+        name_curves(seen[-1], truth[-1])
         gap.set_data([w[worst]] * 2, [truth[worst], min(seen[worst], 10)])
         chosen([w[erm]], [seen[erm]])
-        so_far = [size for size in _SIZES if size <= n]
-        history(so_far, [gaps[size].max() for size in so_far])
-        now.set_data([n], [gaps[n][worst]])
+        name_best(lines.best, best_risk)
+        name_pick(w[erm], seen[erm])
         return (
             f"With {n:,} examples{f' ({_SHOWN} shown)' * (n > _SHOWN)} the two risks differ by up "
-            f"to {amount(gaps[n][worst])}. ERM picks ŵ = {w[erm]:.3f}, with training error "
-            f"{seen[erm]:.3f} and true risk {truth[erm]:.3f}. The best in the class, "
-            f"w* = {best_w[0]:g}, has true risk {best_risk:.3f}."
+            f"to {amount(gaps[worst])}. ERM's pick has true risk {amount(truth[erm])}, and the "
+            f"best in the class has {amount(best_risk)}."
         )
 
     return update
@@ -211,20 +181,9 @@ def _study(draws: Floats, n: int, noise: float, fixed: bool) -> _Study:
     y, y_test = task.f([x, x_test]) + noise * draws[1, ..., :n]
     fits = polynomial.fit_degrees(x, y, _MAX_DEGREE)
     predictions = fits.predict(x_test)
-    truth = noise**2 + _mean_square(predictions - task.f(x)) if fixed else task.true_risk(fits)
-    errors = np.array([truth, fits.training_error, _mean_square(predictions - y_test)])
+    truth = risk.risk_at(task, x, predictions) if fixed else task.true_risk(fits)
+    errors = np.array([truth, fits.training_error, np.mean((y_test - predictions) ** 2, axis=-1)])
     return _Study((x[0], y[0]), (x_test[0], y_test[0]), errors)
-
-
-def _mean_square(misses: Floats) -> Floats:
-    return np.einsum("...i,...i", misses, misses) / misses.shape[-1]
-
-
-def _theory(n: int, noise: float) -> tuple[Floats, Floats]:
-    """The expected training error and true risk at n evenly spaced inputs."""
-    x, d = np.linspace(-1, 1, n), _DEGREES + 1
-    bias_squared = polynomial.fit_degrees(x, risk.Task().f(x), _MAX_DEGREE).training_error
-    return bias_squared + noise**2 * (1 - d / n), bias_squared + noise**2 * (1 + d / n)
 
 
 @explorer(
@@ -247,56 +206,65 @@ def optimism(figure: Figure, rng: np.random.Generator, inputs: str) -> Update:
 
     data, errors = figure.subplots(1, 2, width_ratios=[1, 1.25])
     draw.fit_axes(data, "One of the data sets")
-    data.plot(GRID, risk.Task().f(GRID), label="true function", **theme.TRUTH)
-    fitted = draw.curve(data, theme.ESTIMATE, label="fit", linewidth=3, zorder=3)
-    training_set = draw.dots(data, theme.TRAINING, label="training set", **draw.DATA)
+    data.plot(GRID, risk.Task().f(GRID), **theme.TRUTH)
+    fitted = draw.curve(data, theme.ESTIMATE, linewidth=3, zorder=3)
+    training_set = draw.dots(data, theme.TRAINING, **draw.DATA)
     squares = {"marker": "s", "markersize": 7, "markerfacecolor": "none", "markeredgewidth": 1.5}
-    test_set = draw.dots(data, theme.TEST, label="test set", **squares)
-    draw.legend(data, 2)
+    test_set = draw.dots(data, theme.TEST, **squares)
+    theme.label(data, -0.95, 2.25, "● training set", theme.TRAINING, size=12)
+    theme.label(data, -0.95, 1.8, "□ test set", theme.TEST, size=12)
+    name_curves = draw.ends(data, {"truth": theme.TRUTH, "fit": theme.ESTIMATE})
 
     if fixed:
         errors.set(title=f"Means over {_SETS} data sets", xlabel="degree")
         errors.set(ylabel="squared error at the inputs")
         errors.set(xlim=(-0.5, _MAX_DEGREE + 0.5), xticks=_DEGREES[::3], ylim=(-0.01, 0.45))
-        bands = [marks.band(errors, theme.GUIDE, alpha=0.25, label="theory: a gap of 2σ²d/n")]
+        bands = [marks.band(errors, theme.GUIDE, alpha=0.25)]
+        shaded = "shaded: the gap in theory"
     else:
         draw.error_axes(errors, f"Medians over {_SETS} data sets", _MAX_DEGREE, -2, 2)
-        bands = [
-            marks.band(errors, theme.TRUTH, label="middle half of the sets"),
-            marks.band(errors, theme.TRAINING),
-        ]
+        bands = [marks.band(errors, style) for style in (theme.TRUTH, theme.TRAINING)]
+        shaded = "shaded: the middle half"
+    corner = {"transform": errors.transAxes, "ha": "center", "size": 12}
+    theme.label(errors, 0.55 if fixed else 0.36, 0.93, shaded, theme.GUIDE, **corner)
     lines = [
-        draw.series(errors, theme.TRUTH, label="true risk"),
-        draw.series(errors, theme.TRAINING, label="training error"),
-        draw.dots(errors, theme.TEST, label="test error", **squares | {"markersize": 9}),
+        draw.series(errors, theme.TRUTH),
+        draw.series(errors, theme.TRAINING),
+        draw.dots(errors, theme.TEST, **squares | {"markersize": 9}),
     ]
+    name_errors = draw.ends(
+        errors, {"true risk": theme.TRUTH, "training": theme.TRAINING, "test": theme.TEST}
+    )
     place = marks.vertical(errors)
-    draw.legend(errors, 2)
+    marks.grip(errors, "degree")
 
     def update(degree: int, n: int, noise: float) -> str:
+        task = risk.Task(noise=noise)
         first, test, all_errors = study(n, noise)
         training_set(*first)
         test_set(*test)
-        fitted(GRID, polynomial.fit(*first, degree).predict(GRID))
+        fit = polynomial.fit(*first, degree).predict(GRID)
+        fitted(GRID, fit)
+        name_curves(0, fit[-1])
         place(degree)
         if fixed:
             centres = all_errors.mean(axis=-1)
-            bands[0](_DEGREES, *_theory(n, noise))
+            bands[0](_DEGREES, *risk.expected_errors(task, first[0], _MAX_DEGREE))
         else:
             low, centres, high = np.quantile(all_errors, [0.25, 0.5, 0.75], axis=-1)
             for band, bottom, top in zip(bands, low, high, strict=False):
                 band(_DEGREES, bottom.clip(1e-9), top.clip(1e-9))
         for line, values in zip(lines, centres, strict=True):
             line(_DEGREES, values)
+        name_errors(*centres[:, -1])
         truth, seen, tested = centres[:, degree]
         numbers = (
             f"training error {amount(seen)}, test error {amount(tested)}, true risk {amount(truth)}"
         )
         if fixed:
             return (
-                f"Means at degree {degree}, measured at the {n} fixed inputs: {numbers}. The "
-                f"gap is {round(truth - seen, 3) + 0:.3f}; with d = {degree + 1} the theory "
-                f"says 2σ²d/n = {2 * noise**2 * (degree + 1) / n:.3f}."
+                f"On average at degree {degree}: {numbers}. In theory the training error is too "
+                f"low by {amount(task.optimism(n, degree))}."
             )
         risks, training = all_errors[:2, degree]
         return (

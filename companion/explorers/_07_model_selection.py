@@ -1,5 +1,6 @@
 """Choosing a model on one part of the data, judging it on another, and two ways to get it wrong."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,37 +11,50 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 from numpy.random import Generator
 
 from companion import polynomial, risk, splits
+from companion._display.amounts import amount
 from companion._inputs.checks import Floats, Ints
 from companion.authoring import Menu, Slider, Steps, Toggle, Update, explorer, marks, theme
+from companion.explorers import _polynomial_panels as draw
+from companion.explorers._polynomial_panels import GRID
 
 _TASK = risk.Task("sine", noise=0.3)
-_MAX_DEGREE, _DATA_SETS = 8, 200
+_MAX_DEGREE, _DATA_SETS = 8, 2000
 _TOTALS = [30, 45, 60, 75, 90]
 _VALIDATION_SHARES = [0.025, 0.125, 0.25, 0.5, 0.65, 0.8]
+_PARTS: dict[str, theme.Style] = {
+    "train": theme.TRAINING | {"marker": "o"},
+    "validate": theme.VALIDATION | {"marker": "s"},
+    "test": theme.TEST | {"marker": "^"},
+}
 
 
-def _training_size(kept: int, validation_share: float) -> int:
-    """How many of the rows outside the test set train. At least one validates."""
-    return kept - max(round(validation_share * kept), 1)
+def _cuts(validation_share: float, test_share: float, total: int) -> tuple[int, int]:
+    """How many examples train, and how many train or validate. At least one validates."""
+    kept = total - round(test_share * total)
+    return kept - max(round(validation_share * kept), 1), kept
 
 
-def _candidates(x: Floats, y: Floats, n: int) -> tuple[polynomial.Fits, Floats]:
-    """Train every degree on the first n rows, and validate it on the others."""
-    fits = polynomial.fit_degrees(x[..., :n], y[..., :n], _MAX_DEGREE)
-    # One row too many, because a single column would be read as one data set.
-    misses = fits.predict(x[..., n - 1 :])[..., 1:] - y[..., n:]
-    return fits, np.mean(misses**2, axis=-1)
+class _Study:
+    """Many data sets, and what the protocol makes of them. The first is the one that is drawn."""
 
+    def __init__(self, rng: Generator) -> None:
+        self.x, self.y = _TASK.sample(_TOTALS[-1], sets=_DATA_SETS, seed=rng)
+        self.regrets = lru_cache(maxsize=32)(self._regrets)
+        self._retrained = lru_cache(maxsize=4)(self._on_all)
 
-def _regrets(x: Floats, y: Floats) -> Floats:
-    """R - σ² of the final predictor, of shape (validation shares, retrained or not, data sets)."""
-    retrained = _TASK.true_risk(polynomial.fit_degrees(x, y, _MAX_DEGREE))
-    risks = []
-    for share in _VALIDATION_SHARES:
-        fits, errors = _candidates(x, y, _training_size(x.shape[1], share))
-        picked = np.nanargmin(errors, axis=0), np.arange(len(x))
-        risks.append([_TASK.true_risk(fits)[picked], retrained[picked]])
-    return np.array(risks) - _TASK.noise**2
+    def _on_all(self, kept: int) -> Floats:
+        x, y = self.x[:, :kept], self.y[:, :kept]
+        return risk.regret(_TASK, polynomial.fit_degrees(x, y, _MAX_DEGREE))
+
+    def _regrets(self, n: int, kept: int) -> Floats:
+        """The winner's regret on each data set: as it was trained, and retrained."""
+        fits, errors = risk.validation_errors(self.x[:, :kept], self.y[:, :kept], n, _MAX_DEGREE)
+        winners = np.nanargmin(errors, axis=0), np.arange(_DATA_SETS)
+        return np.array([risk.regret(_TASK, fits)[winners], self._retrained(kept)[winners]])
+
+    def retraining(self, n: int, kept: int) -> str:
+        before, after = self.regrets(n, kept)
+        return f" Retraining helps on {np.mean(after < before):.0%} of {_DATA_SETS:,} data sets."
 
 
 def _log_scale(axes: Axes, low: float, high: float) -> None:
@@ -49,95 +63,129 @@ def _log_scale(axes: Axes, low: float, high: float) -> None:
     axes.minorticks_off()
 
 
+def _strip(axes: Axes) -> Callable[[int, int, int], None]:
+    """All the examples in a row, with two cuts that can be dragged."""
+    axes.set(xlim=(0, 1), ylim=(-1, 3))
+    axes.set_axis_off()
+    rows = [marks.points(axes, style, markersize=6) for style in _PARTS.values()]
+    names = [draw.tag(axes, "", style, (0, 20)) for style in _PARTS.values()]
+    cuts = marks.points(axes, theme.TRUTH, marker="|", markersize=18, markeredgewidth=3)
+    for k, control in enumerate(["validation_share", "test_share"]):
+
+        def at(validation_share: float, test_share: float, total: int, k: int = k) -> float:
+            return _cuts(validation_share, test_share, total)[k] / total
+
+        marks.grip(axes, control, at=at)
+
+    def place(n: int, kept: int, total: int) -> None:
+        parts = np.split((np.arange(total) + 0.5) / total, [n, kept])
+        for word, row, name, part in zip(_PARTS, rows, names, parts, strict=True):
+            row.set_data(part, 0 * part)
+            middle = min(part.mean(), parts[2].mean() - 0.13 * (word != "test"))
+            name(max(middle, 0.05), 0, f"{part.size} {word}")
+        cuts.set_data([n / total, kept / total], [0, 0])
+
+    return place
+
+
+def _one_data_set(data: Axes, choice: Axes, study: _Study) -> Callable[..., str]:
+    draw.fit_axes(data, "The winner's fit")
+    data.set(ylim=(-2.1, 2.1))
+    parts = [draw.dots(data, style, markersize=6) for style in _PARTS.values()]
+    winner = draw.curve(data, theme.ESTIMATE)
+
+    degrees = np.arange(_MAX_DEGREE + 1)
+    choice.set(title="The least validation error wins", xlabel="degree", ylabel="squared error")
+    choice.set(xlim=(-0.4, _MAX_DEGREE + 0.4), xticks=degrees)
+    _log_scale(choice, 0.01, 10)
+    true_risks = draw.series(choice, theme.TRUTH)
+    validation = draw.series(choice, theme.VALIDATION, marker="s", markersize=5)
+    pick = draw.dots(choice, theme.VALIDATION, marker="*", markersize=22, markeredgecolor="white")
+    name_curves = draw.ends(choice, {"validation": theme.VALIDATION, "true risk": theme.TRUTH})
+
+    def update(n: int, kept: int, total: int, retrain: bool) -> str:
+        x, y = study.x[0, :total], study.y[0, :total]
+        for part, rows in zip(parts, np.split(np.arange(total), [n, kept]), strict=True):
+            part(x[rows], y[rows])
+        fits, errors = risk.validation_errors(x[:kept], y[:kept], n, _MAX_DEGREE)
+        risks, best = _TASK.true_risk(fits), int(np.nanargmin(errors))
+        final = polynomial.fit_degrees(x[:kept], y[:kept], best) if retrain else fits
+        curve, predictions = np.split(final.predict(np.r_[GRID, x[kept:]])[best], [GRID.size])
+        winner(GRID, curve)
+        true_risks(degrees, risks)
+        validation(degrees, errors)
+        pick([best], [errors[best]])
+        last = np.isfinite(errors).sum() - 1  # few examples do not determine every degree
+        name_curves(errors[last], risks[last])
+        return (
+            f"Degree {best} wins with validation error {amount(errors[best])}. "
+            f"{f'Retrained on {kept} examples, its' if retrain else 'Its'} test error is "
+            f"{amount(np.mean((y[kept:] - predictions) ** 2))} and its true risk "
+            f"{amount(_TASK.true_risk(final)[best])}."
+        )
+
+    return update
+
+
+def _many_data_sets(axes: Axes, study: _Study) -> Callable[..., str]:
+    axes.set(title=f"The winner's regret, over {_DATA_SETS:,} data sets", xlim=(0, 0.82))
+    axes.set(xlabel="validation share of all but the test set", ylabel="regret R − σ²")
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    _log_scale(axes, 0.004, 10)
+    theme.label(axes, 0.04, 4, "← too few to validate", theme.VALIDATION)
+    theme.label(axes, 0.78, 4, "too few to train →", theme.TRAINING, ha="right")
+    styles = {"median": theme.TRUTH, "1 in 10 is worse": theme.TRUTH | {"linestyle": "--"}}
+    before = [marks.line(axes, style, color=theme.LIGHT) for style in styles.values()]
+    lines = [draw.series(axes, style, marker="o", markersize=5) for style in styles.values()]
+    name_curves, place = draw.ends(axes, styles), marks.vertical(axes)
+    marks.grip(axes, "validation_share")
+
+    def update(validation_share: float, test_share: float, total: int, retrain: bool) -> str:
+        regrets = [study.regrets(*_cuts(s, test_share, total)) for s in _VALIDATION_SHARES]
+        levels = np.quantile(regrets, [0.5, 0.9], axis=-1)  # level, share, retrained or not
+        for line, pale, level in zip(lines, before, levels, strict=True):
+            line(_VALIDATION_SHARES, level[:, int(retrain)])
+            pale.set(data=(_VALIDATION_SHARES, level[:, 0]), visible=retrain)
+        name_curves(*levels[:, -1, int(retrain)])
+        place(validation_share)
+        median, high = levels[:, _VALIDATION_SHARES.index(validation_share), int(retrain)]
+        return f"The median regret is {amount(median)}, and 90% stay below {amount(high)}."
+
+    return update
+
+
 @explorer(
     validation_share=Steps(_VALIDATION_SHARES, 0.25, format=".1%", label="validation share"),
     test_share=Steps([0.1, 0.2, 1 / 3, 0.5], 0.2, format=".0%", label="test share"),
     total=Steps(_TOTALS, 60, label="examples in all"),
     retrain=Toggle(label="retrain winner"),
+    show=Menu(["one data set", "many data sets"], label="show"),
     presets={
         "70 / 10 / 20": {"validation_share": 0.125},
         "Thirds": {"validation_share": 0.5, "test_share": 1 / 3},
         "Too few to validate": {"validation_share": 0.025},
         "Too few to train": {"validation_share": 0.8},
+        "Many data sets": {"show": "many data sets"},
     },
 )
-def three_way_split(figure: Figure, rng: Generator) -> Update:
+def three_way_split(figure: Figure, rng: Generator, show: str) -> Update:
     """Train every degree, let the validation set pick one, and judge it on the test set."""
-    xs, ys = _TASK.sample(_TOTALS[-1], sets=_DATA_SETS, seed=rng)
-    degrees, grid = np.arange(_MAX_DEGREE + 1), np.linspace(-1, 1, 81)
-
-    @lru_cache(maxsize=4 * len(_TOTALS))
-    def regrets(kept: int) -> Floats:
-        return _regrets(xs[:, :kept], ys[:, :kept])
-
-    data, choice, regret = figure.subplots(1, 3)
-    data.set(title="One data set, split", xlabel="x", ylabel="y", xlim=(-1.05, 1.05), ylim=(-2, 3))
-    parts = [
-        marks.points(data, theme.TRAINING, markersize=5, label="training"),
-        marks.points(data, theme.VALIDATION, marker="s", markersize=5, label="validation"),
-        marks.points(data, theme.TEST, marker="^", markersize=6, label="test"),
-    ]
-    winner = marks.line(data, theme.ESTIMATE, label="winner")
-    off_data = marks.outside(data, theme.ESTIMATE)
-    data.legend(loc="upper left", ncols=2, handlelength=1, columnspacing=0.7, handletextpad=0.3)
-
-    choice.set(title="Validation picks", xlabel="degree", ylabel="squared error", xlim=(-0.4, 8.4))
-    choice.set_xticks(degrees[::2])
-    _log_scale(choice, 0.01, 30)
-    true_risks = marks.line(choice, theme.TRUTH, label="true risk")
-    validation = marks.line(choice, theme.VALIDATION, marker="s", markersize=5, label="validation")
-    tested = marks.points(choice, theme.TEST, marker="^", markersize=12, label="test, once")
-    pick = marks.vertical(choice)
-    off_choice = [marks.outside(choice, s) for s in (theme.TRUTH, theme.VALIDATION, theme.TEST)]
-    choice.legend(loc="upper left")
-
-    regret.set(title=f"Over {_DATA_SETS} data sets", xlim=(0, 0.85))
-    regret.set(xlabel="validation share of the rest", ylabel="regret R − σ²")
-    regret.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    _log_scale(regret, 0.003, 10)
-    typical = marks.line(regret, theme.TRUTH, marker="o", markersize=5, label="median")
-    unlucky = marks.line(regret, theme.TRUTH, linestyle="--", label="90% stay below")
-    between = marks.band(regret, theme.GUIDE)
-    place, off_regret = marks.vertical(regret), marks.outside(regret, theme.TRUTH)
-    regret.legend(handles=[unlucky, typical], loc="upper center")
+    study, grid = _Study(rng), figure.add_gridspec(2, 2, height_ratios=[1, 5])
+    strip = _strip(figure.add_subplot(grid[0, :]))
+    if show == "one data set":
+        one = _one_data_set(figure.add_subplot(grid[1, 0]), figure.add_subplot(grid[1, 1]), study)
+    else:
+        many = _many_data_sets(figure.add_subplot(grid[1, :]), study)
 
     def update(validation_share: float, test_share: float, total: int, retrain: bool) -> str:
-        x, y = xs[0, :total], ys[0, :total]
-        kept = total - round(test_share * total)
-        n = _training_size(kept, validation_share)
-        for part, rows in zip(parts, np.split(np.arange(total), [n, kept]), strict=True):
-            part.set_data(x[rows], y[rows])
-        fits, errors = _candidates(x[:kept], y[:kept], n)
-        risks, best = _TASK.true_risk(fits), int(np.nanargmin(errors))
-        final = polynomial.fit_degrees(x[:kept], y[:kept], best) if retrain else fits
-        curve, predictions = np.split(final.predict(np.r_[grid, x[kept:]])[best], [grid.size])
-        test_error = np.mean((predictions - y[kept:]) ** 2)
-        winner.set_data(grid, curve)
-        off_data(np.r_[grid[::4], x], np.r_[curve[::4], y])
-        true_risks.set_data(degrees, risks)
-        validation.set_data(degrees, errors)
-        tested.set_data([best], [test_error])
-        pick(best)
-        shown = [(degrees, risks), (degrees, errors), (best, test_error)]
-        for mark, points in zip(off_choice, shown, strict=True):
-            mark(*points)
-
-        median, high = np.quantile(regrets(kept)[:, int(retrain)], [0.5, 0.9], axis=-1)
-        between(_VALIDATION_SHARES, median, high)
-        typical.set_data(_VALIDATION_SHARES, median)
-        unlucky.set_data(_VALIDATION_SHARES, high)
-        off_regret(_VALIDATION_SHARES, high)
-        place(validation_share)
-        here = _VALIDATION_SHARES.index(validation_share)
-        before, after = regrets(kept)[here]
-        helps = f" Retraining helps in {np.mean(after < before):.0%} of them." if retrain else ""
-        return (
-            f"Split {n} / {kept - n} / {total - kept}. Degree {best} wins with validation error "
-            f"{errors[best]:.3f}. {f'Retrained on {kept} examples, its' if retrain else 'Its'} "
-            f"test error is {test_error:,.3f} and its true risk "
-            f"{_TASK.true_risk(final)[best]:,.3f}. Over {_DATA_SETS} data sets the median regret "
-            f"is {median[here]:.3f}, and 90% stay below {high[here]:,.3f}.{helps}"
-        )
+        n, kept = _cuts(validation_share, test_share, total)
+        strip(n, kept, total)
+        if show == "one data set":
+            result = one(n, kept, total, retrain)
+        else:
+            result = many(validation_share, test_share, total, retrain)
+        helps = study.retraining(n, kept) if retrain else ""
+        return f"Split {n} / {kept - n} / {total - kept}. {result}{helps}"
 
     return update
 
@@ -160,47 +208,51 @@ def burn_the_test_set(figure: Figure, rng: Generator) -> Update:
     from companion._numerics.binomial import probabilities
 
     luck, fresh_luck = rng.random((2, _LOOKS[-1]))  # each score's quantile, whatever m is
-    history, spread = figure.subplots(1, 2, sharey=True, width_ratios=[1.6, 1])
+    history, verdict = figure.subplots(1, 2, sharey=True, width_ratios=[2.2, 1])
     history.set(title="Coin tossers on one test set", xlabel="looks at the test set", xscale="log")
     history.set(xlim=(0.9, 1200), ylabel="accuracy", ylim=(0, 1.02))
     history.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     history.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     history.minorticks_off()
-    each = marks.points(history, theme.GUIDE, markersize=4, markeredgewidth=0, label="one look")
+    each = marks.points(history, theme.GUIDE, markersize=5, markeredgewidth=0)
     # A test set that takes part in a choice has become a validation set, so it gets that colour.
     best = marks.line(history, theme.VALIDATION, linestyle="-", drawstyle="steps-post")
-    record = marks.points(history, theme.VALIDATION, markersize=11, label="best so far")
-    truth = marks.line(history, theme.TRUTH, label="true accuracy")
-    truth.set_data([0.9, 1200], [0.5, 0.5])
-    history.legend(loc="lower left", ncols=3, handlelength=1, columnspacing=1, handletextpad=0.4)
-    spread.set(title="What the winner scores", xlabel="how likely", xlim=(0, 1.08), xticks=[])
-    spread.axhline(0.5, **theme.TRUTH)
-    used = marks.line(spread, theme.VALIDATION, linestyle="-", label="on the used test set")
-    unused = marks.line(spread, theme.TEST, label="on a fresh test set")
-    spread.legend(loc="lower right")
+    record = marks.points(history, theme.VALIDATION, markersize=11)
+    name = draw.tag(history, "best so far", theme.VALIDATION, (0, 18))
+    place = marks.vertical(history)
+    marks.grip(history, "looks")
+    marks.line(history, theme.TRUTH).set_data([0.9, 1200], [0.5, 0.5])
+    theme.label(history, 1.2, 0.05, "each dot is one tosser", theme.GUIDE)
+
+    verdict.set(title="The winner's score", xlim=(-0.6, 1.6))
+    verdict.set_xticks([0, 1], ["on that\ntest set", "on a fresh\ntest set"])
+    bars = [marks.bars(verdict, style) for style in (theme.VALIDATION, theme.TEST)]
+    marks.line(verdict, theme.TRUTH).set_data([-0.6, 1.6], [0.5, 0.5])
+    verdict.text(1.68, 0.5, "true\naccuracy", va="center")
 
     def update(looks: int, m: int) -> str:
         chances, accuracies = probabilities(m, 0.5), np.arange(m + 1) / m
         at_most = np.minimum(chances.cumsum(), 1)
         scores, fresh = (np.searchsorted(at_most, u[:looks]) / m for u in (luck, fresh_luck))
-        tried = np.arange(1, looks + 1)
+        tried, winner = np.arange(1, looks + 1), scores.argmax()
         each.set_data(tried, scores)
         best.set_data(tried, np.maximum.accumulate(scores))
-        record.set_data([looks], [scores.max()])
-        best_chances = np.diff(at_most**looks, prepend=0)  # the best is at most k if all are
-        for line, p in ((used, best_chances), (unused, chances)):
-            likely = p > 1e-4 * p.max()
-            line.set_data(p[likely] / p.max(), accuracies[likely])
+        record.set_data([looks], [scores[winner]])
+        name(np.clip(looks, 2, 500), min(scores[winner], 0.93))
+        place(looks)
+        for k, score in enumerate([scores[winner], fresh[winner]]):
+            bars[k]([k], [score], 0.6)
+        average = risk.best_of(chances, looks) @ accuracies
         return (
             f"After {looks:,} look{'s' * (looks > 1)} at {m:,} test examples the best score is "
-            f"{scores.max():.1%}; on average it is {best_chances @ accuracies:.1%}. The winner's "
-            f"true accuracy is 50%, and on a fresh test set it scores {fresh[scores.argmax()]:.1%}."
+            f"{scores[winner]:.1%}; on average it is {average:.1%}. On a fresh test set that "
+            f"winner scores {fresh[winner]:.1%}."
         )
 
     return update
 
 
-_ROWS = 140
+_ROWS, _BLOCK = 140, 112  # the last fifth starts at this row
 _SPLITS = ["random", "blocked", "grouped"]
 
 
@@ -245,7 +297,7 @@ def _correlations(rho: float, data: str) -> Floats:
         "Patients, grouped": {"data": "groups", "split": "grouped"},
     },
 )
-def not_iid(figure: Figure, rng: Generator, data: str) -> Update:
+def not_iid(figure: Figure, rng: Generator, data: str, split: str) -> Update:
     """A predictor copies the nearest training row. Which split tells how it does on new data?"""
     x, groups, xlabel, new = _KINDS[data]
     noise = rng.standard_normal(_ROWS)
@@ -258,11 +310,15 @@ def not_iid(figure: Figure, rng: Generator, data: str) -> Update:
     if data == "groups":
         record.bar(np.arange(1, 20, 2), 7, width=1, bottom=-3.5, color="#eeeeee")
     unused = marks.points(record, {"color": theme.LIGHT}, markersize=4)
-    trains = marks.points(record, theme.TRAINING, markersize=4, label="training")
-    tests = marks.points(record, theme.TEST, marker="^", markersize=7, label="test", zorder=3)
-    misses = marks.line(record, theme.TEST, linestyle="-", linewidth=1.5, label="miss")
+    trains = marks.points(record, theme.TRAINING, markersize=4)
+    tests = marks.points(record, theme.TEST, marker="^", markersize=7, zorder=3)
+    misses = marks.line(record, theme.TEST, linestyle="-", linewidth=1.5)
     gone = marks.outside(record, theme.GUIDE)
-    record.legend(ncols=3, loc="upper center")
+    theme.label(record, 0.03 * x.max(), 3.9, "● training", theme.TRAINING)
+    theme.label(record, 0.33 * x.max(), 3.9, "▲ test, with its miss", theme.TEST)
+    last_trained = marks.vertical(record, visible=(data, split) == ("series", "blocked"))
+    if (data, split) == ("series", "blocked"):
+        marks.grip(record, "gap", at=lambda gap: _BLOCK - gap + 0.5)
     estimates.set(title="What each split reports", ylabel="expected test error")
     estimates.set(xlim=(-0.6, 2.6), ylim=(0, 2.5))
     estimates.set_xticks(range(3), _SPLITS)
@@ -271,16 +327,16 @@ def not_iid(figure: Figure, rng: Generator, data: str) -> Update:
     marks.line(estimates, theme.TRUTH).set_data([-0.6, 2.6], [2, 2])
     theme.label(estimates, 1, 2.2, f"truth, on {new}", theme.TRUTH, ha="center")
 
-    def update(correlation: float, split: str, gap: int) -> str:
+    def update(correlation: float, gap: int) -> str:
         correlations = _correlations(correlation, data)
         y = np.linalg.cholesky(correlations) @ noise
-        *_, blocked = splits.BlockedKFold(5, gap=gap).split(x)
+        blocked = _TIME[: _BLOCK - gap], _TIME[_BLOCK:]
+        last_trained(_BLOCK - gap + 0.5)
         errors = []
         for name, (train, test) in zip(_SPLITS, (random, blocked, grouped), strict=True):
             nearest = train[np.abs(x[test, np.newaxis] - x[train]).argmin(axis=1)]
-            errors.append(np.mean(2 - 2 * correlations[test, nearest]))
+            errors.append(risk.copying_error(correlations[test, nearest]).mean())
             if name == split:
-                seen = np.mean((y[test] - y[nearest]) ** 2)
                 idle = np.setdiff1d(_TIME, np.r_[train, test])
                 for points, rows in ((trains, train), (tests, test), (unused, idle)):
                     points.set_data(x[rows], y[rows])
@@ -291,8 +347,7 @@ def not_iid(figure: Figure, rng: Generator, data: str) -> Update:
         others(np.arange(3), errors, 0.6)
         return (
             f"On {new}, the expected error is 2. A random split reports {errors[0]:.2f} on "
-            f"average, a blocked one {errors[1]:.2f} and a grouped one {errors[2]:.2f}. "
-            f"On the data set shown, the {split} split reports {seen:.2f}."
+            f"average, a blocked one {errors[1]:.2f} and a grouped one {errors[2]:.2f}."
         )
 
     return update

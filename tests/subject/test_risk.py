@@ -71,7 +71,7 @@ def test_the_four_points_are_equally_likely():
         (lambda: risk.FourPoints().fit([1, 2], [1, 1]), "only -1 and 1"),
         (lambda: risk.FourPoints().expected_errors(0.5), "whole number of at least 1"),
         (lambda: risk.Task().optimism(5, 5), "degree must be from 0 to 4"),
-        (lambda: risk.Task().bias_and_variance([0, 1], 2), "3 distinct values"),
+        (lambda: risk.Task().bias_and_variance([0, np.nan], 1), "x is missing"),
     ],
 )
 def test_bad_input_is_named(call, message):
@@ -92,14 +92,14 @@ def test_bias_and_variance_are_what_the_hat_matrix_gives(degree, seed, curve):
     grid = (np.arange(4000) + 0.5) / 2000 - 1
     H = hat(x, degree, grid)
     expected = np.mean((H @ task.f(x) - task.f(grid)) ** 2), 0.16 * np.sum(H**2) / grid.size
-    assert task.bias_and_variance(x, degree) == pytest.approx(expected, rel=1e-3)
+    assert np.array(task.bias_and_variance(x, 6))[:, degree] == pytest.approx(expected, rel=1e-3)
 
 
 def test_bias_variance_and_noise_add_up_to_the_simulated_risk():
     task, x = risk.Task(), np.linspace(-1, 1, 20)
     y = task.f(x) + 0.3 * np.random.default_rng(0).standard_normal((4000, 20))
     simulated = task.true_risk(polynomial.fit_degrees(x, y, 15)).mean(axis=1)
-    parts = [sum(task.bias_and_variance(x, degree)) + 0.09 for degree in range(16)]
+    parts = sum(task.bias_and_variance(x, 15)) + 0.09
     assert parts == pytest.approx(simulated, rel=0.05)
 
 

@@ -15,6 +15,12 @@ def training_and_test_error(x, y, x_test, y_test, degree):
     return [np.square(np.polyval(w, u) - v).mean() for u, v in [(x, y), (x_test, y_test)]]
 
 
+def test_forty_examples_often_rank_two_classifiers_the_wrong_way_round():
+    worse, better = np.random.default_rng(0).binomial(40, [0.125, 0.1], (10_000, 2)).T
+    assert np.mean(worse < better) > 0.25
+    assert np.std(better / 40) == pytest.approx(0.05, abs=0.005)
+
+
 def test_the_risk_of_the_five_points():
     task = risk.FourPoints()
     w = task.fit([1, -1, 1, 1, -1], [1, -1, -1, 1, -1])

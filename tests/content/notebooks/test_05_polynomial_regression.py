@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from companion import explorers, polynomial, risk
+from companion import explorers, features, polynomial, risk
+from companion.descent import gradient_descent
 from companion.explorers import _05_polynomial_regression as figures
 from tests.content.notebooks.summaries import after, reader
 
@@ -53,6 +54,25 @@ def test_an_outlier_counts_more_as_p_grows_and_no_more_with_distance_at_1(descen
     assert "diverges" in descent("Outlier, p = 1", p=4)
 
 
+def test_the_worked_cases():
+    x, y = np.array([0, 1, 2]), np.array([1, 1, 4])
+    assert np.polyfit(x, y, 1) == pytest.approx([1.5, 0.5])
+    assert [np.sum((y - line) ** 2) for line in (1 + x, 0.5 + 1.5 * x)] == [2, 1.5]
+    walk = gradient_descent([1], [2], step_size=1 / 4, steps=3)
+    assert walk.path.ravel().tolist() == [0, 1, 1.5, 1.75]
+    assert [len(features.monomial_names(p, 5)) for p in (1, 2, 10)] == [6, 21, 3003]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_pulled_line_shrugs_and_a_high_degree_whips_until_there_are_more_data(seed):
+    summary = reader(explorers.polynomial_fit, seed)
+    under, over, more = (
+        after("up to", summary(preset, pull=1)) for preset in ("Underfit", "Overfit", "More data")
+    )
+    assert max(under, more) < 0.25
+    assert over > 1
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_underfitting_and_overfitting(seed):
     summary = reader(explorers.polynomial_fit, seed)
@@ -86,17 +106,10 @@ def test_an_overfitted_curve_varies_most_and_goes_wrong_at_the_ends():
     assert (changes[12] > changes[1]).all()
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_the_exact_parts_add_up_to_the_simulated_risk(seed):
-    task, x = risk.Task(), np.linspace(-1, 1, 20)
-    y = task.f(x) + 0.3 * np.random.default_rng(seed).standard_normal((4000, 20))
-    bias_squared, variance = figures._bias_and_variance(20)
-    simulated = task.true_risk(polynomial.fit_degrees(x, y, 15)).mean(axis=1)
-    assert bias_squared + 0.09 * variance + 0.09 == pytest.approx(simulated, rel=0.05)
-
-
 def test_more_data_shrink_the_variance_only_and_even_powers_add_nothing_else():
-    (bias_20, variance_20), (bias_100, variance_100) = map(figures._bias_and_variance, (20, 100))
+    (bias_20, variance_20), (bias_100, variance_100) = (
+        risk.Task().bias_and_variance(np.linspace(-1, 1, n), 15) for n in (20, 100)
+    )
     assert variance_100[1] / variance_20[1] == pytest.approx(0.2, abs=0.02)
     assert bias_100[1] == pytest.approx(bias_20[1], rel=0.05)
     assert bias_20[1:15:2] == pytest.approx(bias_20[2::2], abs=1e-12)

@@ -4,7 +4,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-from scipy.integrate import quad
 
 from companion import explorers, polynomial, risk
 from companion.explorers import _06_erm_optimism as figures
@@ -13,26 +12,9 @@ from tests.content.notebooks.summaries import after, reader
 SEEDS = range(5)
 
 
-def spiked_line(w, x):
-    return w * x + w / (1 - w) ** 2 * (np.abs(x) < (1 - w) ** 4)
-
-
-@pytest.mark.parametrize("w", [0, 0.25, 0.6, 0.9])
-def test_a_spike_adds_w_squared_to_the_risk(w):
-    edges = [-((1 - w) ** 4), (1 - w) ** 4]
-    area, _ = quad(lambda x: (x - spiked_line(w, x)) ** 2, -1, 1, points=edges)
-    assert figures._line_risk(w, True) == pytest.approx(0.25 + area / 2)
-    assert figures._line_risk(w, False) == pytest.approx(0.25 + area / 2 - w**2)
-
-
-@pytest.mark.parametrize("spiked", [False, True])
-def test_the_landscape_is_the_plain_mean_of_the_losses(spiked):
-    x, y = risk.Task("line", noise=0.5).sample(200)
-    w, true, empirical = figures._landscape(x, y, spiked)
-    predictions = spiked_line(w[:, None], x) if spiked else np.outer(w, x)
-    assert empirical == pytest.approx(np.mean((y - predictions) ** 2, axis=1))
-    best = (0.25, 0.5) if spiked else (1, 0.25)
-    assert (w[true.argmin()], true.min()) == pytest.approx(best, abs=2e-3)
+def test_the_worked_cases():
+    assert np.mean(np.square([1, 3, 1, 1])) == 3
+    assert round(np.mean([min(dice) for dice in product(range(1, 7), repeat=2)]), 1) == 2.5
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -40,18 +22,19 @@ def test_for_lines_the_gap_closes_and_erm_finds_the_best(seed):
     summary = reader(explorers.risk_landscape, seed)
     for n in figures._SIZES:
         text = summary(n=n)
-        assert after("and true risk", text) <= 0.25 + 2 * after("up to", text)
+        assert after("has true risk", text) <= 0.25 + 2 * after("up to", text)
     assert after("up to", text) < 0.03
-    assert after("ŵ =", text) == pytest.approx(1, abs=0.03)
+    assert after("has true risk", text) == 0.25
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_with_spikes_each_w_converges_and_erm_fails(seed):
     summary = reader(explorers.risk_landscape, seed, model_class="lines with a spike")
     assert all(after("up to", summary(n=n)) > 0.5 for n in figures._SIZES)
-    assert after("and true risk", summary("Spikes, many")) > 2 * 0.5
-    w, true, empirical = figures._landscape(*figures._LINE_TASK.sample(10_000, seed=seed), True)
-    assert np.abs(true - empirical)[w <= 0.6].max() < 0.08
+    assert after("has true risk", summary("Spikes, many")) > 2 * 0.5
+    lines, w = risk.Lines(spiked=True), np.linspace(0, 0.6, 61)
+    training = lines.training_error(w, *lines.task.sample(10_000, seed=seed))
+    assert training == pytest.approx(lines.true_risk(w), abs=0.08)
 
 
 def test_four_points_opens_on_the_lectures_numbers():
@@ -92,21 +75,10 @@ def test_optimism_holds_on_average_and_not_on_every_sample(seed):
     losses, true = (y - w[:, None] * x) ** 2, 0.25 + (1 - w) ** 2 / 3
     training, test = losses[:, :10].mean(axis=1), losses[:, 10:].mean(axis=1)
     assert training.mean() < 0.25 < true.mean()
+    assert np.mean((y - x)[:, :10] ** 2) == pytest.approx(0.25, abs=0.003)  # w* is unbiased
     assert 0.25 < np.mean(training > true) < 0.33
     assert test.mean() == pytest.approx(true.mean(), abs=0.005)
     assert np.std(test - true) > true.mean() / 2
-
-
-@pytest.mark.parametrize(("n", "degree"), [(13, 12), (20, 0), (20, 3), (60, 9)])
-def test_the_theory_is_what_the_hat_matrix_gives(n, degree):
-    x = np.linspace(-1, 1, n)
-    features = np.polynomial.legendre.legvander(x, degree)
-    hat = features @ np.linalg.pinv(features)
-    rest = np.eye(n) - hat
-    bias_squared = np.mean((rest @ np.sin(np.pi * x)) ** 2)
-    training, true = (values[degree] for values in figures._theory(n, 0.3))
-    assert training == pytest.approx(bias_squared + 0.09 * np.sum(rest**2) / n)
-    assert true == pytest.approx(bias_squared + 0.09 + 0.09 * np.sum(hat**2) / n)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -122,7 +94,9 @@ def test_with_fixed_inputs_the_simulation_follows_the_theory(seed):
     assert test[3:] == pytest.approx(true[3:], abs=0.008)
     for n, noise in [(20, 0.2), (40, 0.2), (20, 0.4)]:
         text = summary(degree=9, n=n, noise=noise)
-        assert after("gap is", text) == pytest.approx(2 * noise**2 * 10 / n, rel=0.1)
+        gap = after("true risk", text) - after("training error", text)
+        assert gap == pytest.approx(2 * noise**2 * 10 / n, rel=0.1, abs=0.003)  # it is rounded
+        assert after("too low by", text) == pytest.approx(2 * noise**2 * 10 / n)
     text = summary("Through every point")
     assert after("training error", text) == 0
     assert after("test error", text) == pytest.approx(2 * 0.09, rel=0.06)
@@ -144,7 +118,9 @@ def test_with_random_inputs_the_median_is_steady_and_the_mean_is_not():
 @pytest.mark.parametrize("seed", range(3, 6))
 def test_a_few_disasters_make_up_the_mean_risk(seed):
     task = risk.Task()
-    risks = task.true_risk(polynomial.fit_degrees(*task.sample(20, sets=5000, seed=seed), 9))[9]
+    fits = polynomial.fit_degrees(*task.sample(20, sets=5000, seed=seed), 9)
+    risks = task.true_risk(fits)[9]
+    assert 8 < np.median(risks - fits.training_error[9]) / task.optimism(20, 9) < 11
     assert np.median(risks) == pytest.approx(0.92, abs=0.12)
     assert risks.mean() > 2000 * np.median(risks)
     assert np.sort(risks)[-50:].sum() > 0.9 * risks.sum()
