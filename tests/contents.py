@@ -17,3 +17,9 @@ def names(notebook, package):
     """The explorers or exercises that a notebook's code uses, in order."""
     code = "\n".join(cell.source for cell in cells(notebook, "code"))
     return list(dict.fromkeys(re.findall(rf"\b{package}\.([a-z]\w*)", code)))
+
+
+def opened(notebook):
+    """The explorers that a notebook opens with their controls, not only as a still."""
+    code = "\n".join(cell.source for cell in cells(notebook, "code"))
+    return list(dict.fromkeys(re.findall(r"^explorers\.(\w+)\(", code, re.MULTILINE)))

@@ -1,5 +1,6 @@
-"""The exported site, opened from disk."""
+"""The exported site of the course, opened from disk."""
 
+import re
 from urllib.parse import unquote, urlsplit
 
 import pytest
@@ -20,11 +21,11 @@ def site(browser, tmp_path_factory):
 
 def visit(page, file):
     page.goto(file.as_uri())
-    page.wait_for_function("MathJax.startup?.document?.processed.isSet('updateDocument')")
+    page.wait_for_selector("body[data-ready]")
 
 
 @pytest.mark.parametrize("name", contents.NOTEBOOKS)
-def test_a_page_is_complete_and_accessible(site, page, name):
+def test_a_page_is_complete_accessible_and_fits_a_phone(site, page, name):
     failures = []
     page.on("pageerror", lambda error: failures.append(error))
     page.on("requestfailed", lambda request: failures.append(request.url))
@@ -32,31 +33,37 @@ def test_a_page_is_complete_and_accessible(site, page, name):
     page.locator("details").evaluate_all("all => all.forEach(details => details.open = true)")
     assert failures == []
 
-    assert page.locator("mjx-container").count() > 0
-    broken = page.locator("[data-mjx-error], mjx-container [fill=red]")
-    assert broken.evaluate_all("all => all.map(e => e.closest('mjx-container').textContent)") == []
+    has_formulas = any("$" in cell.source for cell in contents.cells(name, "markdown"))
+    assert page.locator("math").count() > 0 or not has_formulas
+    assert page.locator(".not-typeset").all_text_contents() == []
     text = page.locator(".text_cell").evaluate_all(
         """cells => cells.map(cell => { const copy = cell.cloneNode(true);
-            copy.querySelectorAll("pre, code, mjx-container").forEach(e => e.remove());
+            copy.querySelectorAll("pre, code, math").forEach(e => e.remove());
             return copy.textContent }).join()"""
     )
-    assert "$" not in text
+    assert not re.search(r"\$(?!\d)|\\[a-z]", text)
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
-    for explorer in set(contents.names(name, "explorers")):
+    for explorer in contents.opened(name):
         shown = page.locator(f"[data-explorer={explorer}]").first
-        presets = list(explorers.CATALOG[explorer].presets)
-        assert shown.locator("summary").all_text_contents() == presets
+        presets = shown.locator("summary").all_text_contents()
+        assert set(presets) >= set(explorers.CATALOG[explorer].presets)
         captions = shown.locator("figcaption").all_text_contents()
         assert len(captions) == 1 + len(presets) and all(captions)
-    used = [
-        exercise for exercise in contents.names(name, "exercises") if exercise in exercises.CATALOG
-    ]
+    used = [used for used in contents.names(name, "exercises") if used in exercises.CATALOG]
     predictions = [exercise for exercise in used if exercise.startswith("predict_")]
-    assert page.locator(".companion-prediction").count() == len(predictions)
+    assert page.locator(".companion-prediction").count() >= len(predictions)
     assert page.locator("details.solution").count() >= len(used) - len(predictions)
     assert chromium.violations(page) == []
+
+    for width in (1280, 360):
+        page.set_viewport_size({"width": width, "height": 720})
+        page.evaluate(
+            "async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame) }"
+        )
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+    cut_off = "all => all.filter(e => e.scrollWidth > e.clientWidth + 2).map(e => e.outerHTML)"
+    assert page.locator(".wide:not(.scrolls)").evaluate_all(cut_off) == []
 
 
 def test_every_link_leads_somewhere(site):
@@ -70,10 +77,12 @@ def test_every_link_leads_somewhere(site):
         for link in page.select("a[href]"):
             address = urlsplit(link["href"])
             if not address.scheme:
-                targets = ids[address.path or name]
-                assert not address.fragment or unquote(address.fragment) in targets, link
+                target = unquote(address.path) or name
+                assert (site / target).is_file(), link
+                assert not address.fragment or unquote(address.fragment) in ids[target], link
 
 
+@pytest.mark.house_style
 def test_a_reader_finds_the_way_and_a_prediction_still_reveals(site, new_page):
     page = new_page(width=390, height=800)
     visit(page, site / "index.html")
@@ -84,8 +93,24 @@ def test_a_reader_finds_the_way_and_a_prediction_still_reveals(site, new_page):
     expect(page.locator("h1")).to_contain_text("Tail bounds")
 
     option = page.locator(".companion-prediction details").first
-    expect(option.locator("strong")).to_be_hidden()
+    why = option.locator("[data-why]")
+    expect(why).to_be_hidden()
     option.locator("summary").click()
-    expect(option.locator("strong")).to_be_visible()
-    page.wait_for_function("MathJax.startup?.document?.processed.isSet('updateDocument')")
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    expect(why).to_be_visible()
+    assert why.get_attribute("data-why") in why.evaluate(
+        "e => getComputedStyle(e, '::after').content"
+    )
+    assert page.locator(".explorer img").first.bounding_box()["width"] >= 700  # 13 px text
+
+
+@pytest.mark.house_style
+def test_a_printed_page_shows_its_proofs_and_no_verdicts(site, page):
+    visit(page, site / "03_tail_bounds.html")
+    page.evaluate(
+        """addEventListener("beforeprint", () => { window.printed =
+            [...document.querySelectorAll("details")].filter(d => d.open) })"""
+    )
+    page.pdf()
+    proofs = page.locator(".text_cell details:not(.hint)").count()
+    assert page.evaluate("printed.length") == proofs > page.locator("details.solution").count()
+    assert page.locator("details[open]").count() == 0

@@ -1,31 +1,19 @@
-"""The export's files. tests/browser/test_site.py opens the whole site."""
+"""The export's pages. tests/browser/test_site.py opens the whole site."""
 
-import html
-import json
-import shutil
-from pathlib import Path
+import ast
+import re
+from urllib.parse import unquote
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
+from IPython.core.formatters import DisplayFormatter
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 
-from companion import cli, exercises, explorers
+from companion import authoring, cli, exercises, explorers
 from companion._course import notebooks
-from companion._course.export.folder import RECORD, Folder
 from companion._course.export.pages import site
-
-MODEL = notebooks.folder() / "03_tail_bounds.ipynb"
-FILES = {"index.html": b"first", "pictures/a.png": b"a"}
-
-
-def contents(folder):
-    return {
-        path.relative_to(folder).as_posix(): path.read_bytes()
-        for path in folder.rglob("*")
-        if path.is_file() and path.name != RECORD
-    }
 
 
 def page_of(folder, *cells, answers=False):
@@ -40,83 +28,22 @@ def ran(source, data, metadata=None):
     return new_code_cell(source, outputs=[output], execution_count=1)
 
 
-def test_an_export_without_answers_replaces_one_with_them(tmp_path, monkeypatch):
+def test_an_export_without_answers_replaces_one_with_them(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    notebook = nbformat.read(MODEL, 4)
-    notebook.cells = [cell for cell in notebook.cells if "explorers." not in cell.source]
-    nbformat.write(notebook, notebooks.FIRST)  # this folder is now a copy of the course
+    cell = ran("exercises.three_sigma_alarm.check('')", {"text/plain": "Your turn."})
+    for name in (notebooks.FIRST, "draft.ipynb"):  # this folder is now a copy of the course
+        nbformat.write(new_notebook(cells=[cell]), name)
 
-    def text():
-        return html.unescape(b"".join(contents(tmp_path / "site").values()).decode())
+    def page():
+        return BeautifulSoup((tmp_path / "site/00_start_here.html").read_bytes(), "html.parser")
 
     reason = exercises.three_sigma_alarm.solution().removeprefix("**Solution.** ")[:40]
     assert cli.main(["export", "site", "--answers"]) == 0
-    assert reason in text()
+    assert reason in page().get_text()
     assert cli.main(["export", "site"]) == 0
-    assert reason not in text()
-    assert 'class="solution"' not in text()
-    assert 'class="hint"' in text()
-
-
-@pytest.mark.parametrize("name", ["thesis.txt", ".hidden", RECORD])
-def test_a_folder_that_no_export_made_is_refused(tmp_path, capsys, name):
-    (tmp_path / name).write_text("mine")
-    assert cli.main(["export", str(tmp_path)]) == 1
-    assert "no export made" in capsys.readouterr().err
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
-
-
-def test_a_file_is_refused(tmp_path):
-    (tmp_path / "site").write_text("mine")
-    with pytest.raises(ValueError, match="not a folder"):
-        Folder(tmp_path / "site")
-
-
-def test_a_second_export_removes_its_stale_files_and_keeps_the_users(tmp_path):
-    Folder(tmp_path).write(FILES)
-    (tmp_path / "pictures/mine.png").write_bytes(b"mine")
-    Folder(tmp_path).write({"index.html": b"second"})
-    assert contents(tmp_path) == {"index.html": b"second", "pictures/mine.png": b"mine"}
-
-
-@pytest.mark.parametrize("name", ["index.html", "new.html", "folder"])
-def test_a_file_that_the_user_edited_or_added_is_not_overwritten(tmp_path, name):
-    Folder(tmp_path).write(FILES)
-    (tmp_path / name).write_bytes(b"mine")
-    before = contents(tmp_path)
-    with pytest.raises(ValueError, match=f"{name}: changed or added"):
-        Folder(tmp_path).write(dict.fromkeys(["index.html", "new.html", "folder/b"], b"second"))
-    assert contents(tmp_path) == before
-
-
-def test_the_record_cannot_name_a_file_outside(tmp_path):
-    Folder(tmp_path / "site").write(FILES)
-    shutil.copy(tmp_path / "site/index.html", tmp_path / "kept.html")
-    record = json.loads((tmp_path / "site" / RECORD).read_text())
-    (tmp_path / "site" / RECORD).write_text(
-        json.dumps(record | {"../kept.html": record["index.html"]})
-    )
-    Folder(tmp_path / "site").write(FILES)
-    assert (tmp_path / "kept.html").exists()
-
-
-@pytest.mark.parametrize("earlier", [False, True])
-@pytest.mark.parametrize("steps", range(4))
-def test_an_interrupted_export_can_be_run_again(tmp_path, monkeypatch, steps, earlier):
-    if earlier:
-        Folder(tmp_path).write(dict.fromkeys(FILES, b"old"))
-    replace, left = Path.replace, iter(range(steps))
-
-    def until_interrupted(draft, target):
-        if next(left, None) is None:
-            raise KeyboardInterrupt
-        replace(draft, target)
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Path, "replace", until_interrupted)
-        Folder(tmp_path).write(FILES)
-    Folder(tmp_path).write(FILES)
-    assert contents(tmp_path) == FILES
+    assert reason not in page().get_text()
+    assert page().select(".hint") and not page().select(".solution")
+    assert "draft.ipynb was left out" in capsys.readouterr().err
 
 
 def test_a_copy_that_was_worked_through_gives_no_answer_away(tmp_path):
@@ -132,6 +59,122 @@ def test_a_copy_that_was_worked_through_gives_no_answer_away(tmp_path):
     )
     assert "SECRET" not in str(page)
     assert "def f(variance, a):" in page.get_text()
+
+
+@pytest.mark.parametrize(
+    "sources",
+    [
+        ["def f(v, a):\n    return SECRET\n\nexercises.chebyshev_bound.check(f)"],
+        ["def f(\n    v, a\n):  # SECRET\n    return (SECRET\nexercises.chebyshev_bound.check(f)"],
+        ["def f(v, a): return SECRET", "exercises.chebyshev_bound.check(f)"],
+        ["mine = 'SECRET'\nexercises.slow_requests.check(mine)"],
+        ["mine = 'SECRET'", "exercises.slow_requests.check(answer=mine)"],
+        ["exercises.slow_requests.check(\n    'SECRET'\n)"],
+        ["exercises.CATALOG['slow_requests'].check('SECRET')"],
+        ["task = exercises.slow_requests", "task.check('SECRET')"],
+        ["exercises.slow_requests.answer  # SECRET"],
+    ],
+)
+def test_an_answer_that_was_typed_but_not_run_stays_private(tmp_path, sources):
+    page, _ = page_of(tmp_path, *(ran(source, {"text/plain": "Your turn."}) for source in sources))
+    assert "SECRET" not in str(page)
+    assert len(page.select(".hint")) == 1
+
+
+OWN = [
+    """question = Number("mine", answer=7319, mistakes={"WRONG": 1}, hint="NUDGE",
+    explanation="SECRET")""",
+    "question.check('7319')",
+    """@authoring.code(cases=[(1,)], mistakes={}, hint="PUSH" + "!", explanation="SECRET")
+def twice(x):
+    return 7319 * x""",
+    "def mine(x):\n    return 7319 * x\n\ntwice.check(mine)",
+]
+
+
+def run_cells(sources):
+    names = {"authoring": authoring, "Number": authoring.Number}
+    for source in sources:
+        *before, last = ast.parse(source).body
+        shows = isinstance(last, ast.Expr)
+        exec(ast.unparse(ast.Module(before, [])) if shows else source, names)
+        if shows:
+            shown = eval(ast.unparse(last), names)
+            yield ran(source, *DisplayFormatter().format(shown))
+        else:
+            yield new_code_cell(source, execution_count=1)
+
+
+def test_a_lecturers_own_questions_keep_their_answers(tmp_path):
+    vote = 'authoring.Prediction("mine", "WHICH?", right={"Up": "So."}, wrong={"Down": "No."})'
+    cells = list(run_cells([*OWN, vote]))
+    page, _ = page_of(tmp_path, *cells)
+    assert not re.search("7319|SECRET|WRONG|right=", str(page))
+    assert [hint.p.get_text() for hint in page.select(".hint")] == ["NUDGE", "PUSH!"]
+    assert "WHICH?" in page.select_one(".companion-prediction").get_text()
+    assert "def mine(x):" in page.get_text()
+
+    key, _ = page_of(tmp_path, *cells, answers=True)
+    number, function = (solution.get_text() for solution in key.select(".solution"))
+    assert "7319. SECRET" in number
+    assert "return 7319 * x" in function
+
+
+@pytest.mark.parametrize("answers", [False, True])
+def test_a_speakers_notes_stay_private(tmp_path, capsys, answers):
+    notes = [new_markdown_cell("SECRET"), ran("SECRET", {"text/plain": "SECRET"})]
+    for cell in notes:
+        cell.metadata.slideshow = {"slide_type": "notes"}
+    _, files = page_of(tmp_path, *notes, new_markdown_cell("# Public"), answers=answers)
+    assert not any(b"SECRET" in content for content in files.values())
+    assert "Notes, which were left out: 2" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("Intervals on [0, 1)", "Intervals on [0, 1)"),
+        ("The <script> tag", "The <script> tag"),
+        ("The <title> of <draft> & more", "The <title> of <draft> & more"),
+        (r"\$5 and \$6", "$5 and $6"),
+        (r"\\$5 and \\$6", "$5 and $6"),
+        ("The `<b>` [tag](https://example.org)", "The <b> tag"),
+    ],
+)
+def test_plain_text_stays_text(tmp_path, typed, shown):
+    page, files = page_of(tmp_path, new_markdown_cell(f"# {typed}"), new_markdown_cell("After"))
+    index = BeautifulSoup(files["index.html"], "html.parser")
+    assert page.h1.get_text() == shown
+    assert page.title.get_text().startswith(shown)
+    assert [link.get_text() for link in index.select("main h2 a")] == [shown]
+    assert page.select(".text_cell")[1].get_text(strip=True) == "After"
+    assert not page.select("math")
+
+
+def test_formulas_are_typeset_wherever_they_stand(tmp_path, capsys):
+    text = (
+        r"$a < b$ and $$\begin{aligned} w &= \arg\min_w R \\ &\le \text{<b>} \end{aligned}$$"
+        "\n\n<details><summary>Why $x^2$ costs \\$5</summary>"
+        "\n\n`$HOME$` $\\nosuch x$\n\n</details>"
+    )
+    page, _ = page_of(tmp_path, new_markdown_cell(text))
+    assert [math.get_text() for math in page.select("math")] == ["a<b", "w=argminwR≤<b>", "x2"]
+    assert len(page.select("mtr")) == 2
+    assert "costs $5" in page.summary.get_text()
+    assert "shows as typed: \\nosuch x" in capsys.readouterr().err
+
+
+def test_linked_files_come_along_or_are_named(tmp_path, capsys):
+    folder = tmp_path / "course"
+    (folder / "data").mkdir(parents=True)
+    for name in ("data/my café.csv", "draft.ipynb", "../private.txt"):
+        (folder / name).write_text("content")
+    text = "[a](data/my%20café.csv) [b](draft.ipynb) [c](../private.txt) ![d](gone.png)"
+    page, files = page_of(folder, new_markdown_cell(text))
+    (link,) = page.select(".text_cell a")
+    assert [name for name in files if files[name] == b"content"] == [unquote(link["href"])]
+    said = capsys.readouterr().err
+    assert all(name in said for name in ("draft.ipynb", "private.txt", "gone.png"))
 
 
 def test_an_explorer_keeps_the_keywords_of_its_cell(tmp_path):
@@ -166,7 +209,8 @@ def test_cells_that_were_not_run_are_reported(tmp_path, capsys):
     assert "companion refresh" in capsys.readouterr().err
 
 
-def test_a_damaged_notebook_is_named(tmp_path):
-    (tmp_path / "01_mine.ipynb").write_text("{")
-    with pytest.raises(ValueError, match="01_mine.ipynb cannot be read"):
+@pytest.mark.parametrize("content", ["{", "{}", "[]"])
+def test_a_damaged_notebook_is_named(tmp_path, content):
+    (tmp_path / "01_mine.ipynb").write_text(content)
+    with pytest.raises(ValueError, match="01_mine.ipynb is not a notebook"):
         site([tmp_path / "01_mine.ipynb"], answers=False)

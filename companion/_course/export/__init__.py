@@ -4,6 +4,7 @@ from pathlib import Path
 
 from companion._course import notebooks
 from companion._course.export.folder import Folder
+from companion._course.export.notices import notice
 
 
 def export(directory: Path, *, answers: bool = False, sliders: bool = False) -> int:
@@ -14,6 +15,9 @@ def export(directory: Path, *, answers: bool = False, sliders: bool = False) -> 
 
     source = notebooks.working_folder()
     print(f"Exporting the notebooks in {source}", flush=True)
-    folder.write(site(notebooks.course(source), answers=answers))
+    course = notebooks.course(source)
+    for other in sorted({*source.glob("*.ipynb")} - {*course}):
+        notice(other, "was left out. To publish it, give it a name such as 14_my_topic.ipynb.")
+    folder.write(site(course, answers=answers, sliders=sliders))
     print(f"Open {(folder.path / 'index.html').resolve().as_uri()}")
     return 0

@@ -3,10 +3,13 @@
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from filelock import FileLock
+
 RECORD = ".companion-export.json"  # the digests that each of our files may have
+LOCK = ".companion-export.lock"
 _DRAFT = ".companion-export.partial"
 
 
@@ -16,28 +19,40 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._ours: dict[str, str] = {}  # the files that are still as we wrote them
-        if not os.path.lexists(path):
-            return
-        if not path.is_dir():
-            raise ValueError(f"{path} is not a folder. Name a new or empty folder.")
-        if all(entry.name == _DRAFT for entry in path.iterdir()):
-            return
-        try:
-            record = dict(json.loads((path / RECORD).read_bytes()))
-        except (OSError, ValueError, TypeError):
-            raise ValueError(
-                f"{path} holds files that no export made, so nothing was written. "
-                "Name a new or empty folder."
-            ) from None
-        for file in path.rglob("*"):
-            name = file.relative_to(path).as_posix()
-            if name in record and file.is_file() and not file.is_symlink():
-                digest = _digest(file.read_bytes())
-                if digest in record[name]:
-                    self._ours[name] = digest
+        self._record()
 
     def write(self, files: Mapping[str, bytes]) -> None:
         """Put these files in place of the earlier export's. If interrupted, it can be run again."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.path / LOCK):  # of two exports at once, the second waits here
+            self._ours = dict(self._unchanged())
+            self._replace(files)
+
+    def _record(self) -> dict[str, list[str]]:
+        if not os.path.lexists(self.path):
+            return {}
+        if not self.path.is_dir():
+            raise ValueError(f"{self.path} is not a folder. Name a new or empty folder.")
+        if all(entry.name in (_DRAFT, LOCK) for entry in self.path.iterdir()):
+            return {}
+        try:
+            return dict(json.loads((self.path / RECORD).read_bytes()))
+        except (OSError, ValueError, TypeError):
+            raise ValueError(
+                f"{self.path} holds files that no export made, so nothing was written. "
+                "Name a new or empty folder."
+            ) from None
+
+    def _unchanged(self) -> Iterator[tuple[str, str]]:
+        record = self._record()
+        for file in self.path.rglob("*"):
+            name = file.relative_to(self.path).as_posix()
+            if name in record and file.is_file() and not file.is_symlink():
+                digest = _digest(file.read_bytes())
+                if digest in record[name]:
+                    yield name, digest
+
+    def _replace(self, files: Mapping[str, bytes]) -> None:
         if theirs := sorted({path for name in files if (path := self._in_the_way(name))}):
             raise ValueError(
                 f"{', '.join(map(str, theirs[:5]))}: changed or added since the last export, so "

@@ -44,9 +44,9 @@ class Feedback:
         parts = [note(verdict, self.message, colour).replace("$", "&#36;").replace("\\", "&#92;")]
         mark: dict[str, Any] = {"solution": self._attempted}
         if self._exercise is not None:
-            mark["hint"] = hint = folded("Hint", self._exercise.hint())
+            mark["hint"] = str(self._exercise.hint())  # for the static site
             if not self.correct:
-                parts.append(hint)
+                parts.append(folded("Hint", mark["hint"]))
             if self._attempted:
                 parts.append(folded("Solution", self._exercise.solution()))
         return {"text/markdown": "\n\n".join(parts)}, {"companion": mark}

@@ -1,0 +1,27 @@
+// What is wider than its place says that it scrolls, and can be reached with the keyboard.
+const watcher = new ResizeObserver((entries) => requestAnimationFrame(() => {
+  for (const {target: part} of entries) {
+    if (part.matches(".formula:not(.wide)")) {
+      const room = part.closest("p, li, td, th, summary, div");
+      part.classList.toggle("long", part.firstChild.getBoundingClientRect().width > room.clientWidth);
+    }
+    const scrolls = part.matches(".wide, .long") && part.scrollWidth > part.clientWidth + 2;
+    part.classList.toggle("scrolls", scrolls);
+    if (scrolls) part.tabIndex = 0;
+    else part.removeAttribute("tabindex");
+  }
+}));
+document.fonts.ready.then(() => {
+  for (const part of document.querySelectorAll(".wide, .formula")) watcher.observe(part);
+  document.body.dataset.ready = "true";
+});
+
+// Paper cannot be clicked, so proofs are printed open. Predictions and hints stay closed.
+let unfolded = [];
+addEventListener("beforeprint", () => {
+  unfolded = [...document.querySelectorAll(".text_cell details:not([open], .hint)")];
+  for (const details of unfolded) details.open = true;
+});
+addEventListener("afterprint", () => {
+  for (const details of unfolded) details.open = false;
+});
