@@ -1,7 +1,7 @@
 """Set up a private environment in .venv, once, and open the course.
 
 python start.py              open the course in JupyterLab
-python start.py test         run the tests; further arguments go to pytest
+python start.py test         add the test tools and run the tests; further arguments go to pytest
 python start.py present 3    any other arguments go to the `companion` command
 """
 
@@ -19,11 +19,11 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "course-stamp"  # empty until the first set-up has finished
 
 
-def set_up() -> None:
+def set_up(testing: bool) -> None:
     """Install the course, unless that was done in this place for this pyproject.toml."""
     wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     found = STAMP.read_text() if STAMP.exists() else None  # None: a .venv here is not ours to empty
-    if found == wanted and PYTHON.exists():
+    if found in (f"{wanted} test", wanted + " test" * testing) and PYTHON.exists():
         return
     print("Setting up the course in", VENV, "(this needs the network, once).", flush=True)
     if not VENV.exists() or found == "" or (found and not PYTHON.exists()):
@@ -36,29 +36,34 @@ def set_up() -> None:
                 shutil.rmtree(leftover)
     if not PYTHON.exists() and subprocess.call([sys.executable, "-m", "venv", str(VENV)]):
         sys.exit("Could not make the environment. Debian and Ubuntu need the package python3-venv.")
-    install = ["-m", "pip", "install", "--disable-pip-version-check", "--editable", ".[test]"]
+    course = ".[test]" if testing else "."
+    install = ["-m", "pip", "install", "--disable-pip-version-check", "--editable", course]
     if subprocess.call([str(PYTHON), *install], cwd=ROOT):
         sys.exit("The installation failed. Check the network, then run this command again.")
-    STAMP.write_text(wanted)
+    STAMP.write_text(wanted + " test" * testing)
 
 
 def main(arguments: list) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         version = sys.version.split()[0]
         sys.exit(f"The course needs Python 3.11 or newer, but this is {version}. See python.org.")
+    testing = arguments[:1] == ["test"]
     try:
-        set_up()
+        set_up(testing)
     except KeyboardInterrupt:
         sys.exit("\nThe set-up was interrupted. Run this command again to start it afresh.")
-    if arguments[:1] == ["test"]:
+    if testing:
         os.chdir(ROOT)
-        module = ["pytest", *arguments[1:]]
+        module = ["pytest", "-n", "auto", "--dist", "loadscope", *arguments[1:]]
+        os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # one core each
     elif not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         module = ["companion", "lab", *arguments]
     else:
         module = ["companion", *arguments]
     command = [str(PYTHON), "-P", "-m", *module]
-    os.environ["PATH"] = str(PYTHON.parent) + os.pathsep + os.environ.get("PATH", "")
+    # pip points to the clone in a .pth file, which Python can skip (in iCloud) or misread.
+    for variable, place in (("PATH", PYTHON.parent), ("PYTHONPATH", ROOT)):
+        os.environ[variable] = os.pathsep.join(filter(None, [str(place), os.environ.get(variable)]))
     if os.name != "nt":
         os.execv(PYTHON, command)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the program that we wait for

@@ -1,9 +1,11 @@
 """start.py, with stand-ins for venv and pip. CI runs the real ones to get this far."""
 
 import importlib.util
+import os
 import shutil
 import subprocess
 import sys
+import venv
 from pathlib import Path
 
 import pytest
@@ -23,7 +25,8 @@ def start(tmp_path, monkeypatch):
 
     def call(command, **_):
         module, *arguments = command[command.index("-m") + 1 :]
-        start.ran.append(module if module in ("venv", "pip") else " ".join([module, *arguments]))
+        kept = {"venv": [], "pip": arguments[-1:], "pytest": arguments[4:]}.get(module, arguments)
+        start.ran.append(" ".join([module, *kept]))
         if module == "venv":
             start.PYTHON.parent.mkdir(parents=True, exist_ok=True)
             start.PYTHON.touch()
@@ -32,7 +35,7 @@ def start(tmp_path, monkeypatch):
     monkeypatch.setattr(subprocess, "call", call)
     monkeypatch.setattr("os.execv", lambda _, command: sys.exit(call(command)))
     monkeypatch.setattr("signal.signal", lambda *_: None)
-    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(os, "environ", {})
     monkeypatch.chdir(tmp_path)
     return start
 
@@ -50,9 +53,37 @@ def interrupt():
 
 def test_only_the_first_start_installs(start):
     assert run(start) == 0
-    assert start.ran == ["venv", "pip", "companion lab"]
+    assert start.ran == ["venv", "pip .", "companion lab"]
+    assert run(start) == 0
+    assert start.ran == ["companion lab"]
+
+
+def test_only_the_tests_install_the_test_tools(start):
+    run(start)
     assert run(start, "test") == 0
-    assert start.ran == ["pytest"]
+    assert start.ran == ["pip .[test]", "pytest"]
+    for arguments, ran in [(["test"], "pytest"), ([], "companion lab")]:
+        run(start, *arguments)
+        assert start.ran == [ran]
+
+
+def test_the_start_needs_no_pth_file(tmp_path):
+    """A real environment with no .pth file, in which a stand-in for the course starts a kernel."""
+    clone = tmp_path / "Vorlesung über Güte"
+    (clone / "companion").mkdir(parents=True)
+    for name in ("start.py", "pyproject.toml"):
+        shutil.copy(ROOT / name, clone)
+    (clone / "companion/__init__.py").write_text("print('found')")
+    kernel = "import subprocess, sys; subprocess.run([sys.executable, '-Pc', 'import companion'])"
+    (clone / "companion/__main__.py").write_text(kernel)
+    venv.create(clone / ".venv")
+    assert not list(clone.rglob("*.pth"))
+    set_up_already = "import start; start.set_up = lambda _: None; raise SystemExit(start.main([]))"
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    shown = subprocess.check_output(
+        [sys.executable, "-c", set_up_already], cwd=clone, env=environment
+    )
+    assert shown.split() == [b"found", b"found"]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +108,7 @@ def test_an_unfinished_first_start_is_made_afresh(start, failure):
     half_installed.mkdir(parents=True)
     start.pip = lambda: 0
     assert run(start) == 0
-    assert start.ran == ["venv", "pip", "companion lab"]
+    assert start.ran == ["venv", "pip .", "companion lab"]
     assert not half_installed.exists()
 
 
@@ -89,14 +120,14 @@ def test_new_requirements_are_installed_and_a_failure_destroys_nothing(start):
     assert "installation failed" in run(start)
     start.pip = lambda: 0
     run(start)
-    assert start.ran == ["pip", "companion lab"]
+    assert start.ran == ["pip .", "companion lab"]
 
 
 def test_an_environment_whose_python_is_gone_is_made_afresh(start):
     run(start)
     start.PYTHON.unlink()
     run(start)
-    assert start.ran == ["venv", "pip", "companion lab"]
+    assert start.ran == ["venv", "pip .", "companion lab"]
 
 
 def test_someone_elses_environment_is_never_emptied(start):
