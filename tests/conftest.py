@@ -1,17 +1,35 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import settings
 
 from companion import _sandbox
 
+TESTS = Path(__file__).parent
+
 settings.register_profile("course", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("course")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    if not config.getini("house_style"):
-        for item in items:
-            if item.get_closest_marker("house_style"):
-                item.add_marker(pytest.mark.skip(reason="house_style = false in pyproject.toml"))
+    for item in items:
+        if item.path.is_relative_to(TESTS / "browser"):
+            item.add_marker(pytest.mark.browser)
+        if item.path.is_relative_to(TESTS / "content/notebooks"):
+            item.add_marker(pytest.mark.house_style)
+        if item.get_closest_marker("house_style") and not config.getini("house_style"):
+            item.add_marker(pytest.mark.skip(reason="house_style = false in pyproject.toml"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.failed and item.get_closest_marker("house_style"):
+        rule = item.originalname.removeprefix("test_").replace("_", " ")
+        cure = "A fork with content of its own sets house_style = false in pyproject.toml."
+        report.sections.append(("House style", f"This course's rule: {rule}.\n{cure}"))
+    return report
 
 
 def pytest_addoption(parser):

@@ -1,13 +1,17 @@
 """pyproject.toml, environment.yml and binder/ describe one environment."""
 
+import ast
 import json
 import re
+import sys
 import tomllib
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import yaml
 
 from companion._course import notebooks
+from tests.project.sources import imports
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
@@ -17,10 +21,19 @@ PYPI_NAMES = {"matplotlib-base": "matplotlib", "nbconvert-core": "nbconvert"}
 
 
 def conda_requirements():
-    lines = []
-    for entry in ENVIRONMENT["dependencies"]:
-        lines += entry["pip"] if isinstance(entry, dict) else [entry]
-    return {re.sub(r"^[\w-]+", lambda m: PYPI_NAMES.get(m[0], m[0]), line) for line in lines}
+    lines = ENVIRONMENT["dependencies"]
+    assert all(isinstance(line, str) for line in lines), "conda-forge has all: no pip section"
+    named = {re.sub(r"^[\w-]+", lambda m: PYPI_NAMES.get(m[0], m[0]), line) for line in lines}
+    return {line.replace("_", "-") for line in named}
+
+
+def test_whatever_the_package_imports_is_declared():
+    sources = [path.read_text("utf-8") for path in (ROOT / "companion").rglob("*.py")]
+    imported = {parts[0] for source in sources for parts in imports(ast.parse(source))}
+    declared = {re.match(r"[\w-]+", line)[0] for line in PROJECT["dependencies"]}
+    providers = packages_distributions()
+    for module in imported - sys.stdlib_module_names - {"companion"}:
+        assert declared & {name.lower().replace("_", "-") for name in providers[module]}, module
 
 
 def test_conda_has_every_dependency_with_the_same_limits():
