@@ -182,7 +182,7 @@ def mean_interval(
     """Give an interval for the true risk, from the loss on each test example.
 
     Losses that are all 0 or 1 get the exact interval of `error_interval`. Any others get the mean
-    ± about two standard errors, shifted towards the side on which the rare large losses lie.
+    ± about two standard errors, and further to the side on which the rare large losses lie.
     That is an approximation. It warns with under 10 rows or groups, and when one carries the sum.
 
     Parameters

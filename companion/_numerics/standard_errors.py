@@ -66,10 +66,10 @@ def skewed_reach(pulls: Floats, k: float) -> tuple[float, float]:
     """How many standard errors to go down and up from the mean: k and k, if there is no skew.
 
     A test set that lacks the rare large losses has too low a mean and too low a standard error,
-    so the interval must reach further up. This inverts Hall's cubic transformation of t.
+    so the interval must reach further up. This is Hall's cubic transformation of t, inverted as a
+    series, since the exact inverse leaps where its cube root passes 0. No side is shortened.
     """
     skew = np.sum((pulls / (length(pulls) or 1)) ** 3)
     u = np.array([k, -k]) - skew / 6
-    root = np.cbrt(1 + skew * u)
-    down, up = 3 * u / (root**2 + root + 1) * [1, -1]
-    return max(float(down), 0), max(float(up), 0)
+    down, up = np.abs(u - skew * u**2 / 3 + 5 * skew**2 * u**3 / 27)
+    return max(float(down), k), max(float(up), k)

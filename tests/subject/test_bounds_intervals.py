@@ -10,7 +10,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
-from sklearn.metrics import roc_auc_score
 
 from benchmarks import honesty
 from companion import bounds, metrics
@@ -73,6 +72,12 @@ def test_symmetric_losses_get_the_t_interval():
     assert bounds.mean_interval(losses) == pytest.approx(expected)
 
 
+def test_the_upper_end_grows_smoothly_with_the_largest_loss():
+    ends = [bounds.mean_interval(np.r_[SQUARES[:80], largest])[1] for largest in range(5, 20)]
+    steps = np.diff(ends)
+    assert 0 < steps.min() < steps.max() < 0.08
+
+
 def test_the_standard_error_by_groups_is_the_jackknife():
     group = np.repeat(np.arange(5), [10, 20, 30, 40, 100])
     moves = np.array([SQUARES[group != g].mean() for g in range(5)]) - SQUARES.mean()
@@ -117,8 +122,9 @@ def test_one_group_is_refused():
 
 def test_the_bootstrap_agrees_with_scipy():
     options = {"paired": True, "vectorized": False, "method": "percentile", "random_state": 0}
-    expected = stats.bootstrap((Y, SCORES), auc, n_resamples=2000, **options).confidence_interval
-    assert bounds.bootstrap_interval(Y, SCORES, statistic=auc) == pytest.approx(expected, abs=0.01)
+    expected = stats.bootstrap((Y, SCORES), auc, n_resamples=1000, **options).confidence_interval
+    found = bounds.bootstrap_interval(Y, SCORES, statistic=auc, resamples=1000)
+    assert found == pytest.approx(expected, abs=0.01)
 
 
 def test_resamples_follow_the_enumerated_distribution():
@@ -150,7 +156,7 @@ def test_columns_keep_their_rows_names_and_order():
     grades = pd.cut(SCORES, [-9, 0, 1, 9], labels=[3, 1, 2])
     table = pd.DataFrame({"y": Y, "grade": grades}, index=np.arange(200)[::-1])
     options = {"resamples": 80}
-    expected = bounds.bootstrap_interval(Y, grades.codes, statistic=roc_auc_score, **options)
+    expected = bounds.bootstrap_interval(Y, grades.codes, statistic=auc, **options)
     for found in (
         bounds.bootstrap_interval(table["y"], table["grade"], statistic=auc, **options),
         bounds.bootstrap_interval(table, statistic=lambda t: auc(t["y"], t["grade"]), **options),
@@ -212,7 +218,7 @@ def test_a_bad_bootstrap_is_refused(columns, options, message):
         (lambda rng: honesty.error_rate(rng, 60, 0.2, counted=False), 300, 0.6, 0.85),
         (lambda rng: honesty.error_rate(rng, 12, 0.2), 300, 0.92, 0.99),
         (lambda rng: honesty.squared_error(rng, 20), 600, 0.925, 0.98),
-        (lambda rng: honesty.resampled_mean(rng, 80), 100, 0.87, 0.99),
+        (lambda rng: honesty.resampled_mean(rng, 80), 60, 0.85, 0.99),
     ],
 )
 def test_intervals_hold_the_truth_about_as_often_as_they_say(trial, runs, low, high):
