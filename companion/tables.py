@@ -19,14 +19,16 @@ def read_table(
     columns: Sequence[str] | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
+    header: int | None = None,
+    separator: str | None = None,
     encoding: str | None = None,
     progress: Callable[[str], None] | None = None,
 ) -> "pandas.DataFrame":
     """Read a CSV, TSV or xlsx file. The file is never changed.
 
-    The separator, the encoding, the decimal mark and the header are found for you. Titles, empty
-    rows and stray spaces are left out, 75% is read as 0.75, and labels that differ only in case
-    get their commonest spelling. A row with a missing value stays, with NaN in its place.
+    The separator, the encoding, the decimal mark and the header are found for you, unless you
+    give them. 75% is read as 0.75, and labels that differ only in case get their commonest
+    spelling. Codes stay as typed. A row with a missing value stays, with NaN in its place.
 
     Parameters
     ----------
@@ -39,6 +41,10 @@ def read_table(
         The decimal mark of the columns that can be read both ways, as 1,234 can.
     sheet : str, optional
         The name of a workbook's sheet. The default is the first that holds a table.
+    header : int or False, optional
+        The row that holds the names, counted from 1 as in a spreadsheet. False if there is none.
+    separator : str, optional
+        What parts the cells of a text file, such as ";". " " is any run of spaces and tabs.
     encoding : str, optional
         The encoding of a text file, such as "cp1250", if its words come out wrong.
     progress : function, optional
@@ -58,7 +64,7 @@ def read_table(
     Warns
     -----
     UserWarning
-        If a row of totals or units was left out, or a word stands among numbers.
+        For every row with text that is neither data nor the header, and a word among numbers.
 
     Examples
     --------
@@ -70,15 +76,19 @@ def read_table(
     """
     import pandas as pd
 
-    from companion._tables.table import contents, parse
+    from companion._tables.table import contents, parse, split
 
     checks.one_of(decimal, "decimal", (None, ".", ","))
     report = progress or (lambda _: None)
-    table = parse(contents(path), sheet=sheet, encoding=encoding, progress=report)
-    wanted = table.columns if columns is None else columns
-    names = {name: table.find(name) for name in ([wanted] if isinstance(wanted, str) else wanted)}
-    cure = 'Name the decimal mark: pass decimal="." or decimal=",".'
-    values = {name: table.values(found, decimal, cure) for name, found in names.items()}
+    cells = split(contents(path), sheet, separator, encoding, report)
+    try:
+        table = parse(cells, header, report)
+        wanted = [columns] if isinstance(columns, str) else columns
+        names = {name: table.find(name) for name in (table.columns if wanted is None else wanted)}
+        cure = 'Name the decimal mark: pass decimal="." or decimal=",".'
+        values = {name: table.values(found, decimal, cure) for name, found in names.items()}
+    except ValueError as error:  # a wrong sheet or header is often the real cause
+        raise ValueError(" ".join([str(error), *cells.notes])) from None
     chosen = [table.columns[found] for found in names.values()]
     for note in table.notes + [c.problem for c in chosen if c.numeric and c.problem]:
         warnings.warn(note, stacklevel=2)

@@ -1,6 +1,8 @@
-"""Decide what a column of text holds: numbers, truth values or words."""
+"""Decide what a column of text holds: numbers, truth values, labels or codes."""
 
+import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,140 +11,117 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from companion._inputs.checks import Bools, Floats, Ints
-from companion._tables import layout, numbers
-from companion._tables.grid import SURE_POINT, quoted
+from companion._tables import numbers
+from companion._tables.grid import FULL_WIDTH, SURE_POINT, key, quoted, tidy
 
-MAX_LABELS = 50  # more distinct words than this are names or codes, in which case may matter
+Array = NDArray[Any]
+Place = Callable[[Bools], str]
+
+MAX_LABELS = 50  # more distinct words than this are names, in which case may matter
+# 007, or letters with digits as in 14A3, but not a numbered word such as Class1.
+_CODE = re.compile(r"^0\d|^(?![a-z]{4,}_?\d+$)(?=.*\d)(?=.*[a-z])[\w./-]+$", re.I | re.M)
 
 
 @dataclass
 class Column:
     """One column, with NaN where a value is missing."""
 
-    values: NDArray[Any]
+    values: Array
     numeric: bool = False  # numbers were meant, though `problem` may name a cell that is none
     problem: str | None = None  # why the column cannot serve as numbers
     mark: str | None = None  # the decimal mark, if the column leaves no doubt about it
-    with_comma: NDArray[Any] | None = None  # the other reading of a column of 1,234 or 1.234
+    with_comma: Array | None = None  # the other reading of a column of 1,234 or 1.234
     doubt: str = ""  # the first such cell, and its readings
     has_commas: bool = False
 
 
-def read(name: str, cells: NDArray[Any], rows: Ints) -> Column:
-    """Interpret the cells of one column. `rows` are their row numbers in the file."""
-    codes, distinct = pd.factorize(cells)
-    return _Reader(name, distinct, codes, rows).column()
+def read(name: str, cells: Array, rows: Ints) -> Column:
+    """Interpret each distinct text once, and spread the result over the rows of these numbers."""
+    codes, texts = pd.factorize(cells)
+
+    def place(marked: Bools) -> str:
+        first = np.argmax(marked[codes])
+        return f"Column {quoted(name)} has {quoted(cells[first])} in row {rows[first]:,}"
+
+    column = _interpret(texts, np.bincount(codes), place)
+    column.values = column.values[codes]
+    column.with_comma = None if column.with_comma is None else column.with_comma[codes]
+    if pd.isna(column.values).all():
+        column.numeric, column.problem = False, f"Column {quoted(name)} has no values."
+    return column
 
 
-class _Reader:
-    """Works on each distinct text once, and spreads the result over the rows."""
+def _interpret(texts: Array, times: Ints, place: Place) -> Column:
+    present = np.array([text.lower() not in numbers.MISSING_NUMBER for text in texts])
+    lines = "\n".join([text.replace("\n", "\t") for text in texts[present]]).translate(FULL_WIDTH)
+    marks, readings = numbers.read(lines, present, times)
+    values = readings[0]
+    bad = present & np.isnan(values) if present.any() else ~pd.isna(_as_typed(texts))
+    if (lost := numbers.lost(texts, values)).any():
+        if all(re.fullmatch(r"0|-?[1-9]\d{,18}", t) and abs(int(t)) < 2**63 for t in texts):
+            return Column(texts.astype(np.int64), numeric=True)
+        return Column(_as_typed(texts), problem=f"{place(lost)}, which is too long for a number.")
+    if bad.any():
+        kept, good, is_code = _as_typed(texts), values[~np.isnan(values)], _CODE.search(lines)
+        problem = f"{place(bad)}, {_why_not(texts[bad][0], times[bad].sum() - 1)}"
+        if times[bad].sum() * 2 > times[present].sum():
+            return Column(kept, problem=problem) if is_code else _labels(kept, times, problem)
+        if not is_code and len(set(good)) == len(good):
+            kept[~bad] = values[~bad]  # so that whatever trips over the column names a bad cell
+        return Column(kept, numeric=True, problem=problem)
+    if mixed := _mixed_units(lines, texts, values, place):
+        return Column(_as_typed(texts), numeric=True, problem=mixed)
+    column = Column(_narrow(values), numeric=True, has_commas="," in lines)
+    if len(readings) == 1:
+        column.mark = marks[0] if marks else None
+    else:
+        differ, column.with_comma = present & (values != readings[1]), _narrow(readings[1])
+        one, other = values[differ][0], readings[1][differ][0]
+        column.doubt = f"{place(differ)}, which may mean {one:g} or {other:g}."
+    return column
 
-    def __init__(self, name: str, texts: NDArray[Any], codes: Ints, rows: Ints) -> None:
-        self.name, self.texts, self.codes, self.rows = name, texts, codes, rows
-        self.present = self._not_among(numbers.MISSING_NUMBER)
-        self.lines = "\n".join(texts[self.present])
-        if self.lines.count("\n") >= self.present.sum():
-            self.lines = "\n".join(text.replace("\n", "\t") for text in texts[self.present])
-        if not self.lines.isascii():
-            self.lines = self.lines.translate(numbers.FULL_WIDTH)
 
-    def column(self) -> Column:
-        if not self.present.any() and not self._not_among(numbers.MISSING).any():
-            empty = f"Column {quoted(self.name)} has no values. Choose another."
-            return Column(np.full(len(self.codes), np.nan), problem=empty)
-        if not self.present.any():
-            return self._words(self._stray(self._not_among(numbers.MISSING)))
-        marked = any(mark in self.lines for mark in numbers.MARKS)
-        marks = numbers.MARKS if marked else numbers.MARKS[:1]
-        fitting = [mark for mark in marks if numbers.all_numbers(self.lines, mark)]
-        if not fitting:
-            return self._partly_numbers(marks)
-        readings = [self._convert(mark, checked=True) for mark in fitting]
-        if problem := self._mixed_units(readings[0]):
-            return Column(self.texts[self.codes], numeric=True, problem=problem)
-        values = self._narrow(readings[0], fitting[0])
-        if len(fitting) == 1:
-            return Column(values, numeric=True, mark=fitting[0] if marked else None)
-        first = np.argmax(self.present & (readings[0] != readings[1]))
-        doubt = f"{self._place(first)}, which may mean {readings[0][first]:g} or "
-        return Column(
-            values,
-            numeric=True,
-            with_comma=self._narrow(readings[1], ","),
-            doubt=f"{doubt}{readings[1][first]:g}.",
-            has_commas="," in self.lines,
-        )
+def _as_typed(texts: Array) -> Array:
+    typed = [np.nan if t.lower() in numbers.MISSING else t.replace(SURE_POINT, ".") for t in texts]
+    return np.array(typed, dtype=object)
 
-    def _not_among(self, words: frozenset[str]) -> Bools:
-        return np.array([text.lower() not in words for text in self.texts])
 
-    def _convert(self, mark: str, *, checked: bool = False) -> Floats:
-        values = np.full(len(self.texts), np.nan)
-        values[self.present] = numbers.convert(self.lines, mark, checked=checked)
-        return values
+def _narrow(values: Floats) -> Array:
+    """Whole numbers become integers, whether they were written 12 or 12.0."""
+    whole = (values == np.round(values)).all() and np.abs(values).max() < 2**53
+    return values.astype(np.int64) if whole else values
 
-    def _narrow(self, values: Floats, mark: str) -> NDArray[Any]:
-        """Whole numbers become integers, whether they were written 12 or 12.0."""
-        if not (values == np.round(values)).all():
-            return values[self.codes]
-        if np.abs(values).max() < 2**53:
-            return values.astype(np.int64)[self.codes]
-        try:  # long identifiers, whose last digits a float would lose
-            return np.array(numbers.plain(self.lines, mark).split("\n"), np.int64)[self.codes]
-        except (ValueError, OverflowError):
-            return values[self.codes]
 
-    def _place(self, text: int | np.integer) -> str:
-        row = self.rows[np.argmax(self.codes == text)]
-        return f"Column {quoted(self.name)} has {quoted(self.texts[text])} in row {row:,}"
+def _why_not(text: str, more: int) -> str:
+    others = f" {more:,} more of its cells cannot be read either." if more else ""
+    if numbers.is_number(text):
+        return f"whose decimal mark differs from the other cells'. Use one mark throughout.{others}"
+    return f"which is not a number. Correct the cell, or empty it to leave the row out.{others}"
 
-    def _mixed_units(self, values: Floats) -> str | None:
-        """75 among percentages may be 75% or 7,500%, and dollars are not euros."""
-        signs = [sign for sign in numbers.CURRENCIES if sign in self.lines]
-        if len(signs) > 1:
-            place = self._place(np.argmax([signs[1] in text for text in self.texts]))
-            return f"{place}, but amounts in {signs[0]} too. Convert them to one currency."
-        if "%" in self.lines:
-            bare = np.array(["%" not in text for text in self.texts]) & (np.abs(values) > 1)
-            if bare.any():
-                place = self._place(np.argmax(bare))
-                return f"{place}, among percentages. Give all cells a percent sign, or none."
-        return None
 
-    def _stray(self, bad: Bools) -> str:
-        first = np.argmax(bad)
-        more = bad[self.codes].sum() - 1
-        others = f" {more:,} more of its cells cannot be read either." if more else ""
-        if numbers.is_number(self.texts[first]):
-            cause = "whose decimal mark differs from the other cells'. Use one mark throughout."
-        else:
-            cause = "which is not a number. Correct the cell, or empty it to leave the row out."
-        return f"{self._place(first)}, {cause}{others}"
+def _mixed_units(lines: str, texts: Array, values: Floats, place: Place) -> str | None:
+    """75 among percentages may be 75% or 7,500%, and dollars are not euros."""
+    signs = [sign for sign in numbers.CURRENCIES if sign in lines]
+    if len(signs) > 1:
+        where = place(np.array([signs[1] in text for text in texts]))
+        return f"{where}, but amounts in {signs[0]} too. Convert them to one currency."
+    if "%" in lines and (bare := np.array(["%" not in t for t in texts]) & (abs(values) > 1)).any():
+        return f"{place(bare)}, among percentages. Give all cells a percent sign, or none."
+    return None
 
-    def _partly_numbers(self, marks: tuple[str, ...]) -> Column:
-        times = np.bincount(self.codes)
-        values = max(map(self._convert, marks), key=lambda read: times[~np.isnan(read)].sum())
-        bad = self.present & np.isnan(values)
-        if times[bad].sum() * 2 > times[self.present].sum():
-            return self._words(self._stray(bad))
-        # The bad cells alone stay text, so that whatever trips over the column names one of them.
-        mixed = values.astype(object)
-        mixed[bad] = [layout.tidy(text) for text in self.texts[bad]]
-        return Column(mixed[self.codes], numeric=True, problem=self._stray(bad))
 
-    def _words(self, problem: str) -> Column:
-        present = self._not_among(numbers.MISSING)
-        words = np.full(len(self.texts), np.nan, dtype=object)
-        words[present] = [text.replace(SURE_POINT, ".") for text in self.texts[present]]
-        if present.sum() > 10 * MAX_LABELS:
-            return Column(words[self.codes], problem=problem)
-        spellings: Counter[str] = Counter()
-        for word, times in zip(words[present], np.bincount(self.codes)[present], strict=True):
-            spellings[layout.tidy(word)] += times
-        usual = {layout.key(word): word for word, _ in reversed(spellings.most_common())}
-        if usual.keys() <= {"true", "false"}:
-            words[present] = [layout.key(word) == "true" for word in words[present]]
-            return Column((words.astype(bool) if present.all() else words)[self.codes])
-        if len(usual) <= MAX_LABELS:
-            words[present] = [usual[layout.key(word)] for word in words[present]]
-        return Column(words[self.codes], problem=problem)
+def _labels(words: Array, times: Ints, problem: str) -> Column:
+    """Truth values, or words, each in its commonest spelling if they are few."""
+    present = ~pd.isna(words)
+    if present.sum() > 10 * MAX_LABELS:
+        return Column(words, problem=problem)
+    spellings: Counter[str] = Counter()
+    for word, count in zip(words[present], times[present], strict=True):
+        spellings[tidy(word)] += count
+    usual = {key(word): word for word, _ in reversed(spellings.most_common())}
+    if usual.keys() <= {"true", "false"}:
+        words[present] = [key(word) == "true" for word in words[present]]
+        return Column(words.astype(bool) if present.all() else words)
+    if len(usual) <= MAX_LABELS:
+        words[present] = [usual[key(word)] for word in words[present]]
+    return Column(words, problem=problem)

@@ -1,14 +1,15 @@
 """A file as a spreadsheet shows it, one piece of text a cell, and how large it may be."""
 
+import unicodedata
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from companion._inputs.checks import MAX_ROWS
+from companion._inputs.checks import MAX_ROWS, Ints
 
-Grid = NDArray[Any]
 Progress = Callable[[str], None]
 
 TEXT = np.dtypes.StringDType()  # 16 bytes a short cell, where Python's own strings take 60
@@ -20,6 +21,20 @@ MAX_HEAD = 100  # rows with text that may stand above the data
 
 # The decimal point of a number that a workbook stores as a number, which cannot be misread.
 SURE_POINT = "\ue000"
+FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type
+
+
+@dataclass
+class Cells:
+    """A text file or a sheet, before anything is known about its table."""
+
+    grid: NDArray[Any]
+    numbers: Ints  # of the grid's rows, as a spreadsheet numbers them
+    notes: list[str]
+    lengths: Ints | None = None  # how many cells each line of a text file has
+    separator: str | None = None
+    sheet: str | None = None
+    sheets: list[str] = field(default_factory=list)
 
 
 def small_enough(size: int, what: str = "The file") -> None:
@@ -31,22 +46,33 @@ def small_enough(size: int, what: str = "The file") -> None:
         )
 
 
-def few_enough(rows: int, columns: int, *, spare: int = MAX_HEAD) -> None:
+def few_enough(rows: int, columns: int, *, spare: int = MAX_HEAD, what: str = "The table") -> None:
     """Refuse a grid by its shape. `spare` rows are allowed for a title and the header."""
-    data_rows = rows - spare
-    for found, limit, what in (
-        (data_rows, MAX_ROWS, "rows"),
-        (columns, MAX_COLUMNS, "columns"),
-        (data_rows * columns, MAX_CELLS, "cells"),
-    ):
-        if found > limit:
+    sizes = {"rows": rows - spare, "columns": columns, "cells": (rows - spare) * columns}
+    for unit, limit in (("rows", MAX_ROWS), ("columns", MAX_COLUMNS), ("cells", MAX_CELLS)):
+        if sizes[unit] > limit:
             raise ValueError(
-                f"The table has more than {limit:,} {what}, which is the limit. Save a copy with "
+                f"{what} has more than {limit:,} {unit}, which is the limit. Save a copy with "
                 "no empty rows and only the columns that you need, or a random sample of the rows."
             )
 
 
-def quoted(cell: str) -> str:
+def tidy(cell: str) -> str:
+    """A name or label with single spaces, and each accent joined to its letter."""
+    return unicodedata.normalize("NFC", " ".join(cell.replace(SURE_POINT, ".").split()))
+
+
+def key(cell: str) -> str:
+    """What the spellings of one name or label share: "Not ill." and "not_ill" are the same."""
+    return tidy(cell.translate(FULL_WIDTH).replace("_", " ")).casefold().removesuffix(".") or cell
+
+
+def quoted(cell: Any) -> str:
     """A cell or a name as typed, short enough for a message."""
-    cell = cell.replace(SURE_POINT, ".")
+    cell = str(cell).replace(SURE_POINT, ".")
     return f'"{cell}"' if len(cell) <= 60 else f'"{cell[:59]}…"'
+
+
+def listed(names: list[Any]) -> str:
+    """Names to choose from."""
+    return ", ".join(map(quoted, names[:30]))

@@ -3,105 +3,80 @@
 import io
 import warnings
 import zipfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
 from typing import Any
 
 import numpy as np
+import openpyxl
 
-from companion._tables.grid import (
-    SURE_POINT,
-    TEXT,
-    Grid,
-    Progress,
-    few_enough,
-    quoted,
-    small_enough,
-)
-
-_DAMAGED = "The workbook is damaged. Open it in a spreadsheet and save it again, as xlsx or CSV."
+from companion._tables import grid
+from companion._tables.grid import Cells, Progress, listed, quoted
 
 
-def read(data: bytes, sheet: str | None, notes: list[str], progress: Progress) -> Grid:
+def read(data: bytes, name: str | None, progress: Progress) -> Cells:
     """The cells of the named sheet, or of the first visible one that holds a table."""
-    import openpyxl
-
-    _check_archive(data)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about styles and extensions, which hold no data
-        try:
-            book = openpyxl.load_workbook(
-                io.BytesIO(data), read_only=True, data_only=True, keep_links=False
-            )
-        except Exception:  # zip, XML and openpyxl each have errors of their own
-            raise ValueError(_DAMAGED) from None
-        try:
-            return _first_table(book.worksheets, sheet, notes, progress)
-        finally:
-            book.close()
-
-
-def _check_archive(data: bytes) -> None:
-    try:
-        parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-    except (zipfile.BadZipFile, NotImplementedError, UnicodeError):
-        raise ValueError(_DAMAGED) from None
-    if not any(part.filename == "xl/workbook.xml" for part in parts):
-        raise ValueError(
-            "The file is an archive or a document, not an xlsx workbook. "
-            "Unpack it, or save its table as CSV or xlsx."
-        )
-    small_enough(sum(part.file_size for part in parts), "Unpacked, the workbook")
-
-
-def _first_table(sheets: list[Any], name: str | None, notes: list[str], progress: Progress) -> Grid:
-    if name is not None:
-        for sheet in sheets:
-            if sheet.title.strip().casefold() == str(name).strip().casefold():
-                return _cells(sheet, progress)
-        titles = ", ".join(quoted(sheet.title) for sheet in sheets)
-        raise ValueError(f"The workbook has no sheet {quoted(str(name))}. Choose from: {titles}.")
-    visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
-    best: Grid = np.empty((0, 0), TEXT)
-    title, size = "", 0
-    for sheet in visible:
-        grid = _cells(sheet, progress)
-        filled = grid != ""
-        is_table = (filled.sum(axis=1) > 1).sum() > 1  # and not a cover page
-        if is_table or filled.sum() > size:
-            best, title, size = grid, sheet.title, filled.sum()
-        if is_table:
-            break
-    if len(visible) > 1 and size:
-        notes.append(f"Of the workbook's {len(visible)} sheets, {quoted(title)} was read.")
-    return best
-
-
-def _cells(sheet: Any, progress: Progress) -> Grid:
-    sheet.reset_dimensions()  # the size that a sheet declares is often wrong
-    rows: dict[int, list[str]] = {}
-    width = 0
-    values = sheet.iter_rows(values_only=True)
-    for number in range(2**20):  # a sheet has no more rows than this
-        try:
-            row = next(values, None)
-        except Exception:
-            raise ValueError(_DAMAGED) from None
-        if row is None:
-            break
-        if row.count(None) < len(row):
-            cells = [_text(value) for value in row]
-            while cells and not cells[-1]:
-                cells.pop()
-            rows[number], width = cells, max(width, len(cells))
-            few_enough(number + 1, width)
+    with warnings.catch_warnings(action="ignore"), closing(_open(data)) as book:  # about styles
+        titles = [sheet.title for sheet in book.worksheets]
+        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        if name is not None:
+            sheets = [s for s in book.worksheets if grid.key(s.title) == grid.key(str(name))]
+            sheets = [sheet for sheet in sheets if sheet.title == name] or sheets
+        if not sheets:
+            raise ValueError(f"There is no sheet {quoted(name)}. Choose from: {listed(titles)}.")
+        sheet, rows, width = max(sheets, key=_promise), {}, 0
+        for number, row in _rows(sheet):
+            rows[number], width = row, max(width, len(row))
+            grid.few_enough(len(rows), width, what=f"Sheet {quoted(sheet.title)}")
             if len(rows) % 5_000 == 0:
-                progress(f"Reading row {number + 1:,}")
-    grid = np.empty((max(rows, default=-1) + 1, width), TEXT, order="F")
-    for number, cells in rows.items():
-        grid[number, : len(cells)] = cells
-    return grid
+                progress(f"Reading row {number:,}")
+    texts = np.empty((len(rows), width), grid.TEXT, order="F")
+    for place, row in enumerate(rows.values()):
+        texts[place, : len(row)] = row
+    others = listed([other.title for other in sheets if other is not sheet])
+    note = f"Of {len(sheets)} sheets, {quoted(sheet.title)} was read. To read {others}, set sheet."
+    notes = [note] if others else []
+    return Cells(texts, np.array(list(rows)), notes, sheet=sheet.title, sheets=titles)
+
+
+@contextmanager
+def _undamaged() -> Iterator[None]:
+    try:
+        yield
+    except Exception:  # zip, XML and openpyxl each have errors of their own
+        raise ValueError("The workbook is damaged. Save it again, as xlsx or CSV.") from None
+
+
+def _open(data: bytes) -> Any:
+    with _undamaged():
+        parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+    if not any(part.filename == "xl/workbook.xml" for part in parts):
+        raise ValueError("The file is an archive or a document. Save its table as CSV or xlsx.")
+    grid.small_enough(sum(part.file_size for part in parts), "Unpacked, the workbook")
+    with _undamaged():
+        return openpyxl.open(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+
+
+def _promise(sheet: Any) -> int:
+    """Tables tie, so that the first wins. A cover page or a lone column counts by its length."""
+    counts = [len(row) - row.count("") for _, row in islice(_rows(sheet), grid.MAX_HEAD)]
+    return grid.MAX_HEAD + 1 if len(counts) - counts.count(1) > 1 else len(counts)
+
+
+def _rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
+    """Each row that shows something, with its number."""
+    sheet.reset_dimensions()  # the size that a sheet declares is often wrong
+    with _undamaged():
+        for number, values in enumerate(islice(sheet.iter_rows(values_only=True), 2**20), 1):
+            row = [_text(value) for value in values] if values.count(None) < len(values) else []
+            while row and not row[-1]:
+                row.pop()
+            if row:
+                yield number, row
 
 
 def _text(value: Any) -> str:
     if isinstance(value, float):
-        return repr(value).replace(".", SURE_POINT)
+        return repr(value).replace(".", grid.SURE_POINT)
     return "" if value is None else str(value).strip()

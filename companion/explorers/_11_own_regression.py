@@ -1,34 +1,29 @@
 """Choose a polynomial's degree for a reader's own data, then test it once."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import ipywidgets
 import numpy as np
-import traitlets
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from companion import datasets, polynomial, splits, validation
+from companion import bounds, datasets, polynomial, splits, validation
+from companion._display.amounts import amount
 from companion._inputs import checks
 from companion._inputs.checks import Floats
 from companion._tables.grid import quoted
 from companion.authoring import Menu, Slider, Undefined, Update, explorer, marks, theme
-from companion.authoring._explorers.controls import Control, State
-from companion.explorers._11_files import (
-    FileMenu,
-    Source,
-    file_controls,
-    likeliest,
-    short,
-    why_not_numbers,
-)
+from companion.authoring._explorers.columns import Seal, TableMenu
+from companion.authoring._explorers.files import file_controls
+from companion.authoring._explorers.readings import Reading
+from companion.explorers import _11_columns as columns
 
-_FEWEST_ROWS = 10
+_INDEPENDENT = "The splits are random, which assumes independent rows."
 _MOST_POINTS = 2_000  # drawn; all are fitted
 
 _PROTOCOLS: dict[str, Any] = {
@@ -53,82 +48,37 @@ class _Verdict:
 _verdicts: WeakKeyDictionary[Figure, dict[Any, _Verdict]] = WeakKeyDictionary()
 
 
-class _Latch(ipywidgets.Button):
-    """A button that stays pressed."""
-
-    value = traitlets.Bool(False)
-
-    def __init__(self) -> None:
-        super().__init__(icon="lock")
-        self.on_click(lambda button: setattr(button, "value", True))
-
-
-@dataclass
-class _Seal(Control):
-    def initial(self) -> bool:
-        return False
-
-    def widget(self) -> Any:
-        return _Latch()
-
-    def accept(self, name: str, value: Any, state: State) -> bool:
-        return checks.one_of(value, name, (False, True))
-
-    def show(self, widget: Any, value: bool, state: State) -> None:
-        widget.value, widget.icon = value, "unlock" if value else "lock"
-
-
-def _check(file: Source) -> None:
-    if len(file.numeric) < 2:
-        problems = [column.problem for column in file.table.columns.values() if column.problem]
-        cause = problems[-1] if problems else "It has one."
-        raise ValueError(f"{file.name} needs two columns of numbers, for x and y. {cause}")
-    if len(file.table.rows) < _FEWEST_ROWS:
-        raise ValueError(
-            f"{file.name} has {len(file.table.rows)} rows of data. Training, validating and "
-            f"testing need at least {_FEWEST_ROWS}."
-        )
-
-
-def _inputs(file: Source, y: str) -> list[str]:
-    return [name for name in file.numeric if name != y]
-
-
-def _guess_x(file: Source, y: str) -> str:
-    names = _inputs(file, y)
-    measured = [name for name in names if name.lower() not in ("column 1", "id", "index")]
-    return likeliest(names, "x") or (measured or names)[0]
-
-
 @explorer(
-    **file_controls(datasets.CARS, _check),
-    y=FileMenu(
-        lambda file: file.numeric,
-        lambda file: likeliest(file.numeric, "y target") or file.numeric[-1],
-        explain=why_not_numbers,
+    **file_controls(datasets.CARS, columns.check_for_regression),
+    y=TableMenu(
+        lambda table: table.numeric,
+        columns.guess_y,
+        explain=columns.why_not_numbers,
         label="predict y",
-        follows=["file"],
+        follows=["file", "sheet"],
     ),
-    x=FileMenu(_inputs, _guess_x, explain=why_not_numbers, label="from x", follows=["file"]),
+    x=TableMenu(
+        columns.x_columns,
+        columns.guess_x,
+        explain=columns.why_not_numbers,
+        label="from x",
+        follows=["file", "sheet"],
+    ),
     highest=Menu([5, 10, 20, checks.MAX_DEGREE], 10, label="highest degree"),
     protocol=Menu(list(_PROTOCOLS), label="protocol"),
     K=Slider(2, 20, 5, label="folds K", active=lambda protocol: protocol == "K-fold"),
-    opened=_Seal(
-        label="Open the test set",
-        active=lambda opened: not opened,
-        follows=["file", "y", "decimal"],
-    ),
+    opened=Seal(label="Open the test set", follows=["table", "y", "decimal"]),
     presets={
         "Example: weight": {"x": "weight"},
         "Example: high degrees": {"highest": 20, "protocol": "5×2"},
     },
 )
 def own_regression(
-    figure: Figure, file: Source, decimal: str, x: str, y: str, highest: int
+    figure: Figure, table: Reading, decimal: str, x: str, y: str, highest: int
 ) -> Update:
     """Which degree does cross-validation choose for your data, and how good is that fit?"""
-    xs, ys = _finite(file, x, decimal), _finite(file, y, decimal)
-    account, complete = file.account(xs, ys), ~np.isnan(xs + ys)
+    xs, ys = _finite(table, x, decimal), _finite(table, y, decimal)
+    account, complete = table.account(xs, ys), ~np.isnan(xs + ys)
     # The split ignores the columns, so that no choice of them lets a test row into the training.
     train, test = next(splits.Holdout(test_share=0.2).split(xs))
     train, test = train[complete[train]], test[complete[test]]
@@ -140,32 +90,32 @@ def own_regression(
     _scatter(fit, x_train, y_train, x, y)
     grid = np.linspace(x_train.min(), x_train.max(), 300)
     halo = [withStroke(linewidth=6, foreground="white")]  # to stand out from a dense cloud
-    fitted = marks.line(fit, theme.ESTIMATE, linewidth=3, label="fit", path_effects=halo)
+    fitted = marks.line(fit, theme.ESTIMATE, linewidth=3, path_effects=halo)
     fit_gone = marks.outside(fit, theme.ESTIMATE)
 
-    file.report(f"Fitting {len(train):,} rows")
+    table.report(f"Fitting {len(train):,} rows")
     top = min(highest, len(np.unique(x_train)) - 1)
-    _error_axes(
-        curve, polynomial.fit_degrees(x_train, y_train, top).training_error.ravel(), highest
-    )
-    validated = marks.line(curve, theme.VALIDATION, marker="o", markersize=5, label="validation")
+    training = polynomial.fit_degrees(x_train, y_train, top).training_error.ravel()
+    _error_axes(curve, training, highest)
+    validated = marks.line(curve, theme.VALIDATION, marker="o", markersize=5)
     gone = marks.outside(curve, theme.VALIDATION)
     chosen = marks.points(curve, theme.VALIDATION, markersize=16, fillstyle="none", mew=2.5)
-    tested = marks.points(curve, theme.TEST, marker="D", markersize=10, label="test")
+    tested = marks.points(curve, theme.TEST, marker="D", markersize=10)
     test_gone = marks.outside(curve, theme.TEST, markersize=12)
-    for axes, title in ((fit, "The chosen fit"), (curve, "Error against degree")):
-        axes.set_title(title, pad=10)
-    figure.legend(loc="outside lower center", ncols=5)
-    verdicts, key = _verdicts.setdefault(figure, {}), (file.table.digest, y, decimal)
+    name_validation = _name(curve, "validation", theme.VALIDATION, (-4, 22))
+    name_test = _name(curve, "test", theme.TEST, (-16, 20))
+    columns.name_the_data(fit, table)
+    title = curve.set_title("Degree", pad=10, animated=True)
+    verdicts, key = _verdicts.setdefault(figure, {}), hashlib.sha256(ys.tobytes()).digest()
 
     @lru_cache(maxsize=32)
     def cross_validate(protocol: str, K: int) -> tuple[Floats, int]:
         def report(done: int, total: int) -> None:
-            file.report(f"Cross-validating: {done:,} of {total:,} folds are done")
+            table.report(f"Cross-validating: {done:,} of {total:,} folds are done")
 
-        file.report("Cross-validating")
+        table.report("Cross-validating")
         cv = _PROTOCOLS[protocol](K)
-        degrees = range(min(top, validation._highest_degree(x_train, cv)) + 1)
+        degrees = range(min(top, validation.highest_degree(x_train, cv)) + 1)
         result = validation.polynomial_cv(x_train, y_train, degrees, cv=cv, progress=report)
         return result.mean, result.best_degree
 
@@ -183,6 +133,8 @@ def own_regression(
         validated.set_data(degrees, errors)
         gone(degrees, errors)
         chosen.set_data([best], [max(errors[best], curve.get_ylim()[0])])
+        name_validation(degrees, errors)
+        title.set_text(f"Degree {best} is chosen")
         name = f"{K}-fold" if protocol == "K-fold" else protocol.capitalize()
         text = (
             f"{account} {name} validation on {len(train):,} of them chooses degree {best} for "
@@ -200,48 +152,66 @@ def own_regression(
         shown = ([verdict.degree], [verdict.error]) if verdict and verdict.x == x else ([], [])
         tested.set_data(*shown)
         test_gone(*shown)
+        name_test(*shown)
         if verdict is None:
-            return f"{text}The other {len(test):,} rows are the test set."
+            return f"{text}The other {len(test):,} rows are the test set. {_INDEPENDENT}"
         if (verdict.x, verdict.degree) == (x, best):
-            return text + verdict.text
+            return f"{text}{verdict.text} {_INDEPENDENT}"
         return (
             f"{text}The test set does not open again: it was spent on degree {verdict.degree} "
-            f"from {quoted(verdict.x)}. {verdict.text}"
+            f"from {quoted(verdict.x)}. {verdict.text} {_INDEPENDENT}"
         )
 
     return update
 
 
-def _finite(file: Source, name: str, decimal: str) -> Floats:
-    values = file.numbers(name, decimal)
+def _finite(table: Reading, name: str, decimal: str) -> Floats:
+    values = table.numbers(name, decimal)
     if (huge := np.abs(values) > 1e75).any():
         raise ValueError(
-            f"Column {quoted(name)} has {values[huge][0]:g} in row {file.table.rows[huge][0]:,}, "
+            f"Column {quoted(name)} has {values[huge][0]:g} in row {table.table.rows[huge][0]:,}, "
             "which is too large to fit. Correct the cell, or empty it to leave the row out."
         )
     return values
 
 
 def _verdict(x: str, degree: int, losses: Floats) -> _Verdict:
-    error, m = float(losses.mean()), len(losses)
+    error = float(losses.mean())
+    low, high, cautions = columns.with_cautions(lambda: bounds.mean_interval(losses))
     text = (
-        f"On the {m:,} test rows that fit has a mean squared error of {_number(error)} "
-        f"(standard error {_number(losses.std(ddof=1) / m**0.5, 2)})."
+        f"On the {len(losses):,} test rows that fit has a mean squared error of {_number(error)} "
+        f"(95% interval {_number(low)} to {_number(high)})."
     )
-    return _Verdict(x, degree, error, text)
+    return _Verdict(x, degree, error, " ".join([text, *cautions]))
 
 
-def _number(value: float, digits: int = 3) -> str:
-    rounded = float(f"{value:.{digits}g}")
-    return f"{rounded:,.0f}" if 10**digits <= rounded * 10 < 1e10 else f"{rounded:#.{digits}g}"
+def _number(error: float) -> str:
+    return amount(error, any_unit=True)
+
+
+def _name(axes: Axes, text: str, style: theme.Style, offset: tuple[int, int]) -> Any:
+    """A moving label, and the function of (degrees, errors) that puts it beside them."""
+    halo = [withStroke(linewidth=4, foreground="white")]
+    look: dict[str, Any] = {"color": style["color"], "path_effects": halo, "animated": True}
+    label = axes.annotate(text, (0, 0), offset, textcoords="offset points", va="center", **look)
+
+    def place(degrees: Any, errors: Any) -> None:
+        label.set_visible(len(degrees) > 0)
+        if len(degrees):
+            at = len(degrees) // 3
+            low, high = axes.get_ylim()
+            label.xy = (degrees[at], np.clip(errors[at], low, high))
+
+    return place
 
 
 def _scatter(axes: Axes, x: Floats, y: Floats, x_name: str, y_name: str) -> None:
     some = len(x) > _MOST_POINTS
     drawn = np.random.default_rng(0).choice(len(x), _MOST_POINTS, replace=False) if some else ...
-    label = f"{_MOST_POINTS:,} of the rows" if some else "training rows"
-    axes.plot(x[drawn], y[drawn], "o", ms=4, alpha=0.3, color=theme.TRAINING["color"], label=label)
-    axes.set(xlabel=short(x_name, 36, "x"), ylabel=short(y_name, 28, "y"))
+    axes.plot(x[drawn], y[drawn], "o", ms=4, alpha=0.3, color=theme.TRAINING["color"])
+    shown = f" ({_MOST_POINTS:,} of the rows)" if some else ""
+    axes.set_xlabel(columns.short(x_name, 24 if some else 36, "x") + shown, parse_math=False)
+    axes.set_ylabel(columns.short(y_name, 28, "y"), parse_math=False)
     width, height = (max(np.ptp(v), 1e-9 * abs(v[0])) or 1 for v in (x, y))
     axes.set_xlim(x.min() - 0.04 * width, x.max() + 0.04 * width)
     axes.set_ylim(y.min() - 0.06 * height, y.max() + 0.06 * height)
@@ -253,8 +223,10 @@ def _error_axes(axes: Axes, training: Floats, highest: int) -> None:
     constant = training[0] or 1
     low = max(np.nanmin(training), 1e-6 * constant)
     axes.set(xlabel="degree", ylabel="mean squared error")
-    top = constant * max(1.8, (constant / low) ** 0.1)
-    axes.set(yscale="log", xlim=(-0.05 * highest, 1.05 * highest), ylim=(low / 1.3, top))
+    top = constant * max(1.8, (constant / low) ** 0.2)
+    axes.set(
+        yscale="log", xlim=(-0.05 * highest, 1.05 * highest), ylim=(low / (top / low) ** 0.16, top)
+    )
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     if top / low < 100:
         axes.yaxis.get_major_locator().set_params(
@@ -262,4 +234,9 @@ def _error_axes(axes: Axes, training: Floats, highest: int) -> None:
         )  # type: ignore[call-arg]
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
     axes.minorticks_off()
-    axes.plot(training.clip(min=low / 1.3), label="training", **theme.TRAINING)
+    training = training.clip(min=low)
+    axes.plot(training, **theme.TRAINING)
+    beneath = {"xytext": (0, -8), "textcoords": "offset points", "va": "top"}
+    side = "right" if len(training) > highest / 3 else "left"
+    end = len(training) - 1, training[-1]
+    axes.annotate("training", end, ha=side, color=theme.TRAINING["color"], **beneath)
