@@ -17,8 +17,8 @@ predict_gaussian = Prediction(
         "interval where it was.",
         "About 48%": "The peak halves, but the area does not. The bell is also flatter, so it "
         "stays near its peak across more of the interval.",
-        "About 99%": "A larger σ means more spread, so probability leaves a fixed interval around "
-        "the mean. It does not enter it.",
+        "About 90%": "That doubles the 5% in the tails. But the bell is far higher between 1σ and "
+        "2σ than beyond, and all of that part now lies outside.",
     },
 )
 
@@ -51,6 +51,7 @@ expected_squared_error = Number(
     },
     hint=r"Use $\mathbb{E}[g(X)] = \sum_x g(x)\,p(x)$ with $g(x) = x^2$.",
     explanation=r"$4 \cdot 0.25 + 0 \cdot 0.5 + 1 \cdot 0.25 = 1.25$.",
+    digits=3,
 )
 
 expected_misread_photos = Number(
@@ -139,11 +140,12 @@ def bell_curve(x: float, mu: float, sigma: float) -> float:
         "The diagonal of Σ holds variances already. Do not square it.": (
             lambda a, b, s: (a * s[0, 0]) ** 2 + (b * s[1, 1]) ** 2 + 2 * a * b * s[0, 1]
         ),
-        "A factor leaves a variance squared: Var[aX] = a² Var[X].": (
+        "Multiplying X by a multiplies its variance by a², not by a.": (
             lambda a, b, s: a * s[0, 0] + b * s[1, 1] + 2 * a * b * s[0, 1]
         ),
     },
-    hint="Follow the proof for $X_1 + X_2$, with $aU + bV$ in place of $U + V$.",
+    hint="Follow the proof for $X_1 + X_2$, with $aU + bV$ in place of $U + V$. The variances "
+    "are `Sigma[0, 0]` and `Sigma[1, 1]`, and the covariance is `Sigma[0, 1]`.",
     explanation=r"$a^2 \sigma_1^2 + 2ab\,\sigma_{12} + b^2 \sigma_2^2$. With $a = 1$ and $b = -1$ "
     "a positive covariance lowers the variance. That is why two predictors are best compared on "
     "the same examples.",
@@ -164,7 +166,7 @@ video_frames = Choice(
         "distribution. That is one half of iid. Check the other.",
     },
     hint="If the detector fails on one frame, what do you expect of the next?",
-    explanation="Frames of one clip are near copies, so their errors have large covariances, "
-    "which add to the variance of the average. It may scatter as much as an average of 10 "
-    "photos does, however many frames there are.",
+    explanation="Frames of one clip are near copies, like the copied rolls, so their errors do "
+    "not cancel. Their average may scatter as much as that of 10 photos does, however many frames "
+    "there are.",
 )

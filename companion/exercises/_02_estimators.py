@@ -6,19 +6,19 @@ from companion.authoring import Choice, Number, Prediction, code
 
 predict_sampling_distribution = Prediction(
     "sampling_distribution",
-    "You have 50 observations. A lazy estimator reports the first one and throws away the other "
-    "49. How does it compare with the mean of all 50?",
+    "Many people each collect 50 observations. Half of them report the mean of all 50. The lazy "
+    "half report just their first observation. How do the lazy estimates compare?",
     right={
-        "It has more variance, and no more bias": "The first observation has expectation μ, like "
-        "every other one. But nothing averages its noise away, so it keeps the full variance σ²."
+        "They centre on the truth too, but scatter more": "The first observation has expectation "
+        "μ, like every other one. But nothing averages its noise away."
     },
     wrong={
-        "It has more bias, and no more variance": "Bias is a lean to one side. To which side "
-        "would the first observation lean, and why would it be as steady as an average?",
-        "It has more bias, and more variance too": "It is often far off, but that alone is not "
-        "bias. Is it too high more than it is too low?",
-        "It has the same bias and the same variance": "Each single observation has the same "
-        "variance, but their mean is not a single observation: its errors partly cancel.",
+        "They centre off the truth, but scatter no more": "To which side would a first "
+        "observation lean, and why would it be as steady as an average?",
+        "They centre off the truth, and scatter more too": "A lazy estimate is often far off. "
+        "But is it too high more often than it is too low?",
+        "They centre on the truth, and scatter no more": "Each single observation scatters "
+        "alike, but a mean is not a single observation: its errors partly cancel.",
     },
 )
 
@@ -35,8 +35,8 @@ predict_dartboard = Prediction(
         "pulls the estimates closer to each other.",
         "0.25": "That is the new variance alone. The estimates now gather around half of the true "
         "point, and that costs something too.",
-        "0.75": "Two things get squared here: the bias, and the factor 1/2 when it leaves the "
-        "variance. You squared only one of them.",
+        "0.75": "Two things get squared here: the bias, and the factor 1/2, which turns a "
+        "variance of 1 into 1/4. You squared only one of them.",
     },
 )
 
@@ -100,14 +100,15 @@ _SIGMA_AND_N = [(3.0, 2), (2.0, 5), (3.0, 10), (0.5, 3), (1.0, 100)]
         "You squared the factor 1/n, rightly, but the sum has n terms, each with variance σ².": (
             lambda s, n: s**2 / n**2
         ),
-        "That is the variance of one observation. The factor 1/n leaves a variance squared.": (
+        "That is one observation's variance. Dividing the sum by n divides its variance by n².": (
             lambda s, n: s**2
         ),
     },
     hint="First find the variance of the sum: variances of independent variables add. Then use "
     r"$\operatorname{Var}[aX] = a^2 \operatorname{Var}[X]$.",
     explanation=r"The $z_i$ are independent, so their sum has variance $n\sigma^2$. Dividing the "
-    r"sum by $n$ divides its variance by $n^2$, which leaves $\sigma^2 / n$.",
+    r"sum by $n$ divides its variance by $n^2$, which leaves $\sigma^2 / n$. So the standard "
+    r"error is $\sigma / \sqrt{n}$, and four times the data halves it.",
 )
 def variance_of_mean(sigma: float, n: int) -> float:
     return sigma**2 / n
@@ -119,7 +120,9 @@ def variance_of_mean(sigma: float, n: int) -> float:
         "The sum still has n terms, not n − 1. Only the divisor has changed.": (
             lambda s, n: s**2 / (n - 1)
         ),
-        "The factor 1/(n − 1) leaves a variance squared.": lambda s, n: n * s**2 / (n - 1),
+        "Dividing the sum by n − 1 divides its variance by (n − 1)².": (
+            lambda s, n: n * s**2 / (n - 1)
+        ),
         "You used σ where the variance of one observation is σ².": (
             lambda s, n: n * s / (n - 1) ** 2
         ),
@@ -127,7 +130,7 @@ def variance_of_mean(sigma: float, n: int) -> float:
         "which stretches its scatter too.": lambda s, n: s**2 / n,
     },
     hint="The sum is the same as in the sample mean. Only the factor in front of it differs.",
-    explanation=r"The sum has variance $n\sigma^2$, and the factor $1/(n-1)$ comes out squared: "
+    explanation=r"The sum has variance $n\sigma^2$, and dividing it by $n-1$ leaves "
     r"$n\sigma^2 / (n-1)^2$. That exceeds $\sigma^2 / n$, so this estimator has more variance than "
     r"the sample mean, and is biased too unless $\mu = 0$.",
 )
@@ -146,6 +149,13 @@ def variance_of_rescaled_sum(sigma: float, n: int) -> float:
         "the estimates' own mean.": lambda e, t: (e.mean() - t, np.mean((e - t) ** 2)),
         "Your bias has the wrong sign. It is positive when the estimates are too high.": (
             lambda e, t: (t - e.mean(), e.var())
+        ),
+        "Your variance divides by one less than the number of estimates. That is a common "
+        "convention, but this question asks for the plain average.": (
+            lambda e, t: (e.mean() - t, e.var(ddof=1))
+        ),
+        "Your two numbers are right, but swapped. Return the bias first.": (
+            lambda e, t: (e.var(), e.mean() - t)
         ),
         "Your second number is the standard deviation. The variance is its square.": (
             lambda e, t: (e.mean() - t, e.std())
@@ -224,4 +234,21 @@ best_shrink_factor = Number(
     explanation=r"The MSE is $9(c - 1)^2 + 4c^2$, which is least at $c = 9/13 \approx 0.69$. In "
     r"general $c = E^2 / (E^2 + \operatorname{Var}[\hat{E}])$. It depends on $E$, the very thing "
     "that you do not know, so in practice the amount of shrinking is chosen by validation.",
+)
+
+squared_readings = Choice(
+    "squared_readings",
+    answer="a",
+    mistakes={
+        "b": "Try a side of 10 that is read as 8 or 12, equally often. What is the average of the "
+        "two squares?",
+        "c": "The shape of the errors plays no part. Write E[X²] in terms of the mean and the "
+        "variance of a reading X.",
+        "d": "Linearity moves sums and constant factors out of an expectation. Is squaring one "
+        "of those?",
+    },
+    hint=r"Notebook 01 has a formula that links $\mathbb{E}[X^2]$ to $\mathbb{E}[X]^2$.",
+    explanation="E[X²] = E[X]² + Var[X], so each square is 4 mm² too high on average, and so is "
+    "the average of any number of them. Averaging removes variance, never bias. Average first and "
+    "square afterwards, and the bias shrinks as the readings add up.",
 )

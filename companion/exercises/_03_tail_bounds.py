@@ -42,19 +42,18 @@ predict_soccer = Prediction(
 
 predict_break_the_bound = Prediction(
     "break_the_bound",
-    "You may choose any distribution that you like. How far above the Gaussian rule's value can "
-    "you push the true probability of a large deviation?",
+    "For the cautious team, the true tail was about 37 times what the Gaussian rule said. You may "
+    "choose any distribution and any distance. How large can that factor get?",
     right={
-        "Over a hundred times above": "Far from the mean the Gaussian tail shrinks much faster "
-        "than 1/k², and a distribution with rare extremes keeps its tail at 1/k²."
+        "There is no limit": "Far from the mean the Gaussian tail shrinks much faster than 1/k², "
+        "and a distribution with rare extremes keeps its tail at 1/k²."
     },
     wrong={
-        "Not above it at all": "The Gaussian is not the worst case. Its rule describes one "
-        "distribution, and promises nothing about any other.",
-        "About five times above, at most": "That is the limit at 2σ: 25% against 4.6%. Nothing "
-        "says that the gap stays the same further out.",
-        "Above it, and above Chebyshev too": "Chebyshev's inequality is proved for every "
-        "distribution with a variance, so no choice of yours can beat it.",
+        "About 41 at most": "That is the limit at 3σ, where Chebyshev allows 11% and the Gaussian "
+        "has 0.27%. But you may choose the distance too.",
+        "About 370 at most": "That is 100% against the 0.27% at 3σ. Further out, the Gaussian's "
+        "value keeps falling.",
+        "About 1,000 at most": "That is the limit at 4σ. What becomes of the two rules at 5σ?",
     },
 )
 
@@ -152,4 +151,19 @@ three_sigma_alarm = Choice(
     hint="For which distributions is 3σ known to mean 0.3%?",
     explanation="The 0.3% holds for a Gaussian, and the report never shows that the errors are "
     "one. From σ alone, Chebyshev allows 1/9 of the days: about 40 a year, not one.",
+)
+
+thermometer_average = Choice(
+    "thermometer_average",
+    answer="a",
+    mistakes={
+        "b": "Chebyshev's inequality holds for any shape. It needs only a variance.",
+        "c": "That is a condition of Markov's inequality. Chebyshev's squares the distance first, "
+        "so signs do not matter.",
+        "d": "The average has variance 1/10,000, and dividing by 0.1² gives 1%. The arithmetic is "
+        "right. From what does Chebyshev measure the distance?",
+    },
+    hint="Notebook 02 gave an estimator two separate faults. Which of them does averaging cure?",
+    explanation="Chebyshev puts the average near its own expectation. A thermometer that reads 1 "
+    "degree too high is biased, and 10,000 readings then give a precise wrong temperature.",
 )

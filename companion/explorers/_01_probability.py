@@ -105,13 +105,15 @@ def bivariate_gaussian(figure: Figure, rng: np.random.Generator) -> Update:
     cloud, alone, matrix = figure.subplots(1, 3, width_ratios=[1.2, 1.2, 0.8])
     cloud.set(title="Contours and 400 draws", xlabel="X₁", ylabel="X₂", aspect="equal")
     cloud.set(xlim=(-5, 5), ylim=(-5, 5), xticks=range(-4, 5, 2), yticks=range(-4, 5, 2))
-    draws = marks.points(cloud, theme.ESTIMATE, **dots)
-    contours = marks.line(cloud, theme.TRUTH, linewidth=1.5)
+    draws = marks.points(cloud, theme.ESTIMATE, **dots, label="draws")
+    contours = marks.line(cloud, theme.TRUTH, linewidth=1.5, label="contours")
     alone.set(title="Each alone, and their sum", xlabel="value (bars reach ±2σ)")
     alone.set(xlim=(-7, 7), ylim=(-0.5, 2.5), xticks=range(-6, 7, 3))
     alone.set_yticks(rows[:, 0], ["X₁", "X₂", "sum"])
-    strips = marks.points(alone, theme.ESTIMATE, **dots)
-    reach = marks.line(alone, theme.TRUTH, marker="|", markersize=16, markeredgewidth=3)
+    strips = marks.points(alone, theme.ESTIMATE, **dots, label="draws")
+    reach = marks.line(
+        alone, theme.TRUTH, marker="|", markersize=16, markeredgewidth=3, label="±2σ"
+    )
     gone = [marks.outside(axes, theme.ESTIMATE) for axes in (cloud, alone)]
     marks.grip(alone, "sigma1", at=lambda sigma1: 2 * sigma1, near=lambda: 2)
     marks.grip(alone, "sigma2", at=lambda sigma2: 2 * sigma2, near=lambda: 1)

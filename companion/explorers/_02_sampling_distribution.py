@@ -56,7 +56,9 @@ def sampling_distribution(
     axes.tick_params(axis="y", length=0, pad=10)
     axes.spines["left"].set_visible(False)
     axes.axhspan(_SAMPLE_AT - 0.11, _SAMPLE_AT + 0.11, color="#eeeeee")
-    observations = marks.points(axes, {"color": theme.GREY}, markersize=9, markeredgecolor="white")
+    observations = marks.points(
+        axes, {"color": theme.GREY}, markersize=9, markeredgecolor="white", label="sample"
+    )
     gone = marks.outside(axes, {"color": theme.GREY})
     piles = [_pile(axes, theme.ESTIMATE, filled=True), _pile(axes, _OWN, filled=False)]
     truth = marks.line(axes, theme.TRUTH, label="true μ")
@@ -109,7 +111,9 @@ def sampling_distribution(
 def _pile(axes: Axes, style: theme.Style, *, filled: bool) -> Callable[[Floats, float], None]:
     """Estimates as dots, with the latest one's fall, or as a histogram once they are many."""
     look = {} if filled else {"markerfacecolor": "none", "markeredgewidth": 2}
-    dots = marks.points(axes, style, markersize=10, label="estimates" * filled, **look)
+    dots = marks.points(
+        axes, style, markersize=10, label="estimates" if filled else "yours", **look
+    )
     fall = marks.line(axes, style, linewidth=1.5, marker="v", markevery=[1])
     bars, outline = marks.bars(axes, style, alpha=0.28), marks.line(axes, style)
     gone = marks.outside(axes, style)

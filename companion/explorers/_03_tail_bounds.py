@@ -216,7 +216,7 @@ def break_the_bound(figure: Figure) -> Update:
     ratios.axhline(1, color=theme.GREY, linewidth=1)
     ratios.text(0.45, 3e4, "rule broken", color=theme.GREY)
     rules = {"Chebyshev": theme.BOUND, "Gaussian": theme.GAUSSIAN}
-    curves = [marks.line(ratios, style) for style in rules.values()]
+    curves = [marks.line(ratios, style, label=name) for name, style in rules.items()]
     place, names = marks.vertical(ratios), stacked_labels(ratios, rules)
     dots = [marks.points(ratios, style) for style in rules.values()]
     high = marks.outside(ratios, theme.GAUSSIAN, markersize=10)

@@ -25,3 +25,8 @@ def test_the_numbers_agree_with_scipy():
     assert "variance" in exercises.expected_squared_error.check(error.var()).message
     pairs = stats.binom.mean(75, 0.02) + stats.binom.mean(25, 0.3)  # both photos fail together
     assert exercises.expected_misread_photos.answer == pytest.approx(2 * pairs)
+
+
+@pytest.mark.parametrize("typed", ["1.2", "1.3"])
+def test_a_short_exact_answer_is_not_rounded(typed):
+    assert not exercises.expected_squared_error.check(typed).correct

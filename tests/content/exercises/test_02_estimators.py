@@ -41,3 +41,9 @@ def test_the_flawed_study_is_reported_truthfully(seed):
 
     assert ratio(0.1) < 1 / 3
     assert ratio(3) > 20
+
+
+def test_a_squared_reading_is_too_high_by_the_variance():
+    for reading in (stats.norm(10, 2), stats.rv_discrete(values=([8, 12], [0.5, 0.5]))):
+        assert reading.moment(2) - 10**2 == pytest.approx(4)
+    assert "4 mm² too high" in exercises.squared_readings.check("a").message

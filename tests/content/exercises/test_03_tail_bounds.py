@@ -23,3 +23,7 @@ def test_the_numbers_meet_their_bounds():
 
 def test_the_gaussian_distance_is_recognised():
     assert "Gaussian" in exercises.safe_distance.check(stats.norm.isf(0.02, scale=3)).message
+
+
+def test_the_thermometers_arithmetic_is_right():
+    assert bounds.chebyshev(1 / 10_000, 0.1) == pytest.approx(1 - 0.99)

@@ -1,103 +1,91 @@
 """What notebook 01 says about its figures and cells."""
 
 import re
+from itertools import product
 
 import numpy as np
 import pytest
 from scipy import stats
 
 from companion import explorers
-from tests.content.notebooks.summaries import at
-
-SEEDS = range(3)
+from tests.content.notebooks.staged import Staged
 
 
-@pytest.fixture(scope="module", params=SEEDS)
+@pytest.fixture(scope="module", params=range(3))
 def seed(request):
     return request.param
 
 
 @pytest.fixture(scope="module")
 def bell(seed):
-    view = explorers.gaussian(seed=seed)
-    yield view
-    view.close()
+    return Staged(explorers.gaussian, seed)
 
 
 @pytest.fixture(scope="module")
 def pair(seed):
-    view = explorers.bivariate_gaussian(seed=seed)
-    yield view
-    view.close()
-
-
-def moving_lines(view, panel):
-    lines = view._canvas.figure.axes[panel].lines
-    return [line.get_xydata().copy() for line in lines if line.get_animated()]
+    return Staged(explorers.bivariate_gaussian, seed)
 
 
 def test_the_three_sigma_rules(bell):
     for k, share in {1: "68.3%", 2: "95.4%", 3: "99.7%"}.items():
         assert f"{2 * stats.norm.cdf(k) - 1:.1%}" == share
-        assert at(bell, f"Within {k}σ").startswith(share)
+        assert bell(f"Within {k}σ").startswith(share)
 
 
 def test_twice_as_wide_answers_the_prediction(bell):
-    assert re.match(r"68\.3% .* from [-−]2\.00 to 2\.00", at(bell, "Twice as wide"))
+    assert re.match(r"68\.3% .* from [-−]2\.00 to 2\.00", bell("Twice as wide"))
 
 
 def test_mu_and_sigma_move_the_bell_and_leave_the_shares_alone(bell):
-    at(bell)
-    shares = moving_lines(bell, 1)
-    at(bell, mu=-2, sigma=2.5)
-    np.testing.assert_equal(moving_lines(bell, 1), shares)
-    x, density = moving_lines(bell, 0)[1].T
+    bell()
+    shares = bell.line("in the sample", 1)
+    bell(mu=-2, sigma=2.5)
+    np.testing.assert_equal(bell.line("in the sample", 1), shares)
+    x, density = bell.line("density")
     np.testing.assert_allclose(density, stats.norm.pdf(x, -2, 2.5))
 
 
 def test_a_larger_sample_resembles_the_density_more(bell):
     gaps = []
     for n in (10, 200, 10_000):
-        at(bell, n=n, sigma=2)
-        k, share = moving_lines(bell, 1)[0].T
+        bell(n=n, sigma=2)
+        k, share = bell.line("in the sample", 1)
         gaps.append(np.abs(share - (2 * stats.norm.cdf(k) - 1)).max())
-        x, height = moving_lines(bell, 0)[0].T
+        x, height = bell.line("sample")
         assert np.trapezoid(height, x) == pytest.approx(1)
     assert gaps[0] > gaps[1] > gaps[2]
     assert gaps[2] < 0.02
 
 
-def test_the_variance_of_the_sum(pair):
+def test_the_correlation_shows_in_the_sum_and_in_neither_variable_alone(pair):
     for preset, variance in {"Σ = I": 2, "ρ = 0.9": 3.8, "ρ = −0.9": 0.2}.items():
-        assert f"X₁ + X₂ has {variance:.2f}" in at(pair, preset)
-        assert moving_lines(pair, 0)[0].sum(axis=1).var() == pytest.approx(variance, rel=0.25)
-
-
-def test_the_correlation_does_not_show_in_x1_alone(pair):
-    at(pair)
-    alone, x1 = moving_lines(pair, 1), moving_lines(pair, 0)[0][:, 0]
-    at(pair, rho=0.9)
-    np.testing.assert_equal(moving_lines(pair, 1), alone)
-    np.testing.assert_allclose(moving_lines(pair, 0)[0][:, 0], x1)
+        assert f"X₁ + X₂ has {variance:.2f}" in pair(preset)
+        strips = pair.line("draws", 1)[0].reshape(3, -1)
+        np.testing.assert_allclose(strips, [*pair.line("draws"), pair.line("draws").sum(axis=0)])
+        assert strips.var(axis=1) == pytest.approx([1, 1, variance], rel=0.25)
+        assert pair.line("±2σ", 1)[0, 1::3] == pytest.approx(2 * np.sqrt([1, 1, variance]))
 
 
 @pytest.mark.parametrize("rho", [0, -0.6])
 def test_contours_are_level_and_only_the_covariance_tilts_them(pair, rho):
-    at(pair, rho=rho, sigma1=1.5, sigma2=0.8)
-    contours = moving_lines(pair, 0)[1]
+    pair(rho=rho, sigma1=1.5, sigma2=0.8)
+    contours = pair.line("contours").T
     rings = contours[~np.isnan(contours[:, 0])].reshape(3, -1, 2)
     covariance = np.array([[1.5**2, rho * 1.2], [rho * 1.2, 0.8**2]])
     for ring in rings:
         assert np.ptp(stats.multivariate_normal(cov=covariance).logpdf(ring)) < 1e-9
         assert np.corrcoef(ring[:-1].T)[0, 1] == pytest.approx(rho)
-    texts = pair._canvas.figure.axes[2].texts
+    texts = pair.figure.axes[2].texts
     shown = [float(text.get_text().replace("−", "-")) for text in texts if text.get_animated()]
     np.testing.assert_allclose(shown, covariance.ravel())
 
 
-def test_the_numbers_of_the_die():
-    die = stats.randint(1, 7)
-    assert (die.mean(), die.mean() ** 2, round(die.std(), 1)) == (3.5, 12.25, 1.7)
+def test_the_worked_cases():
+    forecast = stats.rv_discrete(values=([0, 1, 6], [0.5, 0.4, 0.1]))
+    assert (forecast.mean(), forecast.moment(2), forecast.var()) == pytest.approx((1, 4, 3))
+    first, second = np.array(list(product([-1, 1], repeat=2))).T
+    assert (first.var(), (first + first).var(), (first + second).var()) == (1, 4, 2)
+    assert np.mean(first * second) == 0
 
 
 def test_copied_rolls_scatter_five_times_as_widely(seed):

@@ -6,12 +6,13 @@ from scipy import stats
 
 from companion import bounds, explorers
 from companion.distributions import SOCCER, Discrete, gaussian_tail
+from tests.content.notebooks.staged import Staged
+from tests.content.notebooks.summaries import after, reader
+from tests.contents import cells
 
 
 def summary(explorer, preset=None, **controls):
-    view = explorer(**(explorer.presets[preset] if preset else controls))
-    view.close()
-    return view.summary
+    return reader(explorer, **(explorer.presets[preset] if preset else {}))(preset, **controls)
 
 
 def test_the_rectangle_covers_at_most_37_percent_for_a_waiting_time():
@@ -54,17 +55,53 @@ def test_chebyshev_is_exact_at_1_where_the_two_bounds_cross():
 
 
 def test_the_cautious_team_of_the_prediction():
-    text = summary(explorers.soccer, draw=0.9, a=0.95)
+    text = summary(explorers.soccer, "A cautious team")
     assert text.startswith("10.0%")
     assert "σ = 0.32 promises 0.3%" in text
     assert "allows at most 11.1%" in text
+    assert round(0.1 / (2 * stats.norm.sf(3))) == 37
 
 
 def test_rare_extremes_meet_chebyshev_and_break_the_gaussian_rule():
     text = summary(explorers.break_the_bound, "Rare extremes")
     assert "under 0.1%: broken" in text
     assert "4.0%: met exactly" in text
-    assert 0.04 / (2 * stats.norm.sf(2, scale=0.4)) > 10_000
+    assert after("factor of", text) == pytest.approx(1 / 25 / (2 * stats.norm.sf(5)), rel=1e-3)
+    assert round(after("factor of", text), -4) == 70_000
+
+
+def test_that_factor_lies_inside_the_picture():
+    game = Staged(explorers.break_the_bound)
+    game("Rare extremes")
+    assert 69_000 < game.line("Gaussian", 1)[1].max() < game.figure.axes[1].get_ylim()[1]
+    assert game.line("Chebyshev", 1)[1].max() == pytest.approx(1)
+
+
+def test_the_limits_that_the_last_prediction_offers():
+    at_3, at_4 = 2 * stats.norm.sf([3, 4])
+    assert [1 / 9 / at_3, 1 / at_3, 1 / 16 / at_4] == pytest.approx([41, 370, 1000], rel=0.02)
+
+
+def test_the_tails_of_a_die_add_up_to_its_mean():
+    assert Discrete(range(1, 7), [1 / 6] * 6).at_least(range(1, 7)).sum() == pytest.approx(3.5)
+
+
+def test_the_readers_slider_takes_the_line_that_the_text_asks_for():
+    code = [cell.source for cell in cells("03_tail_bounds", "code")]
+    own = next(source for source in code if "authoring.explorer" in source)
+    first = 'axes.plot(epsilons, missed, label="simulated")'
+    second = 'axes.plot(epsilons, bounds.chebyshev(0.2 / n, epsilons), label="bound")'
+    namespace = {}
+    exec(code[0], namespace)
+    exec(own.replace(first, f"{first}; {second}").removesuffix("my_misses()"), namespace)
+    totals = []
+    for n in (10, 100, 400):
+        plot = Staged(namespace["my_misses"])
+        plot(n=n)
+        missed, bound = plot.line("simulated")[1], plot.line("bound")[1]
+        assert (missed < bound).all()
+        totals.append(missed.sum())
+    assert totals == sorted(totals, reverse=True)
 
 
 def test_one_rare_disaster_keeps_below_chebyshev():
