@@ -55,8 +55,8 @@ def tag(
 def ends(axes: Axes, styles: Mapping[str, Style]) -> Callable[..., None]:
     """Name curves in the right margin, and give the function of the heights at which they end."""
     put = stacked_labels(axes, styles)
-    for name in styles:  # unseen, since the layout makes room only for what stands still
-        axes.text(1.05, 0.5, name, color="none", transform=axes.transAxes)
+    # Unseen: the layout makes room only for what stands still.
+    axes.text(1.05, 0.5, max(styles, key=len), color="none", transform=axes.transAxes)
     left, right = axes.get_xlim()
     return lambda *heights: put(right + 0.03 * (right - left), np.clip(heights, *axes.get_ylim()))
 
