@@ -6,6 +6,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,10 +16,11 @@ from numpy.typing import ArrayLike, NDArray
 from companion import _inputs
 from companion._inputs import checks
 from companion._inputs.checks import Bools, Floats, Ints, Seed
+from companion._numerics.logistic import minimise_logistic_loss
 
 __all__ = ["LinearClassifier", "class_weights", "fit", "subsample", "top"]
 
-_MAX_FEATURES = 1_000
+_MAX_FEATURES, _MAX_NUMBERS = 1_000, 50_000_000  # training keeps one copy of X
 
 
 def subsample(y: ArrayLike, *, ratio: float = 1, seed: Seed = 0) -> Ints:
@@ -27,7 +29,8 @@ def subsample(y: ArrayLike, *, ratio: float = 1, seed: Seed = 0) -> Ints:
     Parameters
     ----------
     y : array-like
-        The labels of the training set, of two classes. Never subsample a test set.
+        The labels of the training rows, of two classes. Split first: a validation fold or a test
+        set that has been subsampled gives a precision that is far too high.
     ratio : float
         How many rows of the larger class to keep for each row of the smaller, at least 1.
         If there are not that many, all are kept.
@@ -152,7 +155,7 @@ def fit(
     Parameters
     ----------
     X : array-like
-        One row for each example and one column for each feature.
+        One row for each example and one column for each feature, up to 50 million numbers in all.
     y : array-like
         The labels, of two classes.
     weights : array-like, optional
@@ -173,46 +176,24 @@ def fit(
     >>> print(fit(X, y).predict([4]), fit(X, y, weights=class_weights(y)).predict([4]))
     [-1] [1]
     """
+    if (size := math.prod(getattr(X, "shape", ()))) > _MAX_NUMBERS:
+        raise ValueError(
+            f"X holds {size:,} numbers, and fit takes up to {_MAX_NUMBERS:,}. Keep fewer rows "
+            "(see subsample) or fewer columns, or use scikit-learn's LogisticRegression."
+        )
     checks.paired(X=X, y=y, weights=weights)
     features, positive = _features(X), _inputs.labels.positives(y, pos_label, name="y")
     penalty = float(checks.positive(checks.number(penalty, "penalty"), "penalty"))
     weights = np.full(len(positive), 1 / len(positive)) if weights is None else weights
     weights = checks.non_negative(checks.vector(weights, "weights"), "weights")
-    if not (weights[positive].any() and weights[~positive].any()):
-        raise ValueError("weights are 0 for a whole class. Give both classes some weight.")
+    if min(weights[positive].max(), weights[~positive].max()) <= 1e-12 * weights.max():
+        raise ValueError(
+            "weights are 0, or next to nothing, for a whole class. Give both classes some weight."
+        )
 
-    # Newton's method works on centred features of size 1, and the result is converted back.
-    centre = features.mean(axis=0)
-    scale = np.maximum(np.abs(features - centre).max(axis=0), 1)
-    design = np.column_stack([(features - centre) / scale, np.ones(len(features))])
-    signed = np.where(positive, 1, -1)[:, np.newaxis] * design
-    total = weights.sum()
-    solution = _newton(signed, weights / total, np.append(penalty / total / scale / scale, 0))
-    w = solution[:-1] / scale
+    w, b = minimise_logistic_loss(features, np.where(positive, 1, -1), weights, penalty)
     classes = _inputs.labels.read(y, "y")[[positive.argmin(), positive.argmax()]]
-    b = float(solution[-1] - w @ centre)
     return LinearClassifier(w, b, classes, list(getattr(X, "columns", [])))
-
-
-def _newton(signed: Floats, weights: Floats, penalties: Floats) -> Floats:
-    """Minimise the penalised logistic loss of the margins `signed @ v`."""
-
-    def objective(v: Floats) -> float:
-        return float(weights @ np.logaddexp(0, -(signed @ v)) + penalties @ v**2)
-
-    v = np.zeros(signed.shape[1])
-    value = objective(v)
-    for _ in range(200):
-        doubt = np.exp(-np.logaddexp(0, signed @ v))  # the probability of the wrong label
-        gradient = 2 * penalties * v - (weights * doubt) @ signed
-        hessian = (signed.T * (weights * doubt * (1 - doubt))) @ signed + np.diag(2 * penalties)
-        step = np.linalg.lstsq(hessian, gradient)[0]
-        if gradient @ step <= 1e-12 * value:
-            return v - step
-        while (lower := objective(v - step)) > value:
-            step /= 2
-        v, value = v - step, lower
-    raise ValueError("Training did not converge. Rescale the features, or raise the penalty.")
 
 
 def _features(X: ArrayLike) -> Floats:

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -32,6 +34,30 @@ def test_separable_classes_get_the_boundary_in_the_middle(x):
 
 def test_a_constant_feature_leaves_the_log_odds():
     assert fit(np.ones(400), Y).decision_function([1]) == pytest.approx(np.log(20 / 380))
+
+
+@pytest.mark.parametrize("weight", [1e-320, 1e-200, 1e-30])
+def test_under_tiny_weights_the_penalty_leaves_only_the_log_odds(weight):
+    model = fit(X, Y, weights=np.full(400, weight))
+    assert model.decision_function(X) == pytest.approx(np.log(20 / 380))
+
+
+@pytest.mark.parametrize("factor", [1e-300, 1e307])
+def test_only_the_ratio_of_weights_to_penalty_matters(factor):
+    scaled = fit(X, Y, weights=np.full(400, factor), penalty=factor)
+    assert scaled.w == pytest.approx(fit(X, Y, weights=np.ones(400), penalty=1).w)
+
+
+def test_training_keeps_one_copy_of_a_large_table():
+    features = np.random.default_rng(0).normal(size=(100_000, 30))
+    labels = features[:, 0] + features[::-1, 1] > 2
+    tracemalloc.start()
+    model = fit(features, labels)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2.2 * features.nbytes
+    peer = LogisticRegression(C=0.05, solver="newton-cholesky", tol=1e-10).fit(features, labels)
+    assert model.w == pytest.approx(peer.coef_[0], abs=1e-6)
 
 
 def test_predictions_come_in_the_callers_labels():
@@ -84,6 +110,9 @@ def test_tied_scores_learn_nothing_from_sorted_rows():
         (lambda: fit(X, Y, penalty=0), "penalty must be above 0"),
         (lambda: fit(X, Y, weights=-np.ones(400)), "at least 0"),
         (lambda: fit(X, Y, weights=Y == 1), "whole class"),
+        (lambda: fit(X, Y, weights=np.where(Y == 1, 1e-320, 1)), "next to nothing"),
+        (lambda: fit(np.broadcast_to(0, (100_000, 1_000)), Y), "100,000,000 numbers.*fewer rows"),
+        (lambda: fit(X * 1e307, Y), "Rescale"),
         (lambda: fit(np.ones((2, 1001)), [0, 1]), "1,000 columns"),
         (lambda: fit(X, Y).predict(X[:, :2]), "2 columns.*trained on 3"),
         (lambda: fit(pd.DataFrame(X), Y).predict(pd.DataFrame(X)[[1, 0, 2]]), "columns, in order"),
