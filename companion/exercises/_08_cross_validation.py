@@ -35,8 +35,8 @@ predict_protocol_race = Prediction(
     wrong={
         "50%": "That is its true risk, and the mean estimate over all data sets. For this one, "
         "take a +1 away and count the labels that are left.",
-        "0%": "That would need the vote to follow the held-out label. Taking an example away "
-        "does move the vote, but in which direction?",
+        "75%": "That would be so if the vote went wrong for half of the examples, and were a "
+        "coin flip for the rest. Is there any example whose removal leaves a tie?",
         "53%, which is 10/19": "That is the winning label's share of the training set. The "
         "error is measured on the example that was left out.",
     },
@@ -74,8 +74,8 @@ predict_leakage = Prediction(
         "played no part in building the classifier. Did they?",
         "30%": "A single lucky feature gets about that far. But 20 of them vote together, and "
         "every one leans the same way.",
-        "70%": "An overfitted classifier is no better than chance on new noise, but no worse "
-        "either. And are the held-out examples really new to this one?",
+        "45%": "It does come out too low, but by far more. How well can the best of 2,000 noise "
+        "features match 50 labels by luck?",
     },
 )
 
@@ -95,6 +95,7 @@ count_the_fits = Number(
 leave_one_out_by_hand = Number(
     "leave_one_out_by_hand",
     answer=10.5,
+    digits=3,
     mistakes={
         "That is the training error. Each prediction must be made without its own example.": 14 / 3,
         "That is the sum of the three losses. Take their mean.": 31.5,
@@ -224,9 +225,9 @@ def _noise(n: int, features: int, K: int) -> tuple[np.ndarray, np.ndarray, np.nd
 
 
 @code(
-    cases=lambda: [
+    cases=lambda: [  # no two features tie, and no score is 0: the question leaves both open
         (
-            np.array([[3.0, 1], [-1, 1], [1, -1], [2, -1]]),
+            np.array([[4.0, 1], [-1, 1], [1, -1], [2, -1]]),
             np.array([1, 1, -1, -1]),
             np.array([0, 1, 0, 1]),
         ),
@@ -256,3 +257,20 @@ def error_without_leak(X: np.ndarray, y: np.ndarray, fold: np.ndarray) -> float:
         w = y[train] @ X[train, j]
         errors.append(np.mean(np.sign(w * X[held_out, j]) != y[held_out]))
     return float(np.mean(errors))
+
+
+scans_in_folds = Choice(
+    "scans_in_folds",
+    answer="a",
+    mistakes={
+        "b": "Stratifying reads the labels only to deal the scans out. No fold's classifier "
+        "learns anything about a held-out scan from that.",
+        "c": "Rescaling learns from data, so inside each fold is exactly where it belongs.",
+        "d": "A test set is needed once the folds have been used to choose something. Here there "
+        "was one classifier, fixed beforehand. Are its held-out scans really new to it?",
+    },
+    hint="The claim is about new patients. Did any fold contain a patient who was new?",
+    explanation="Each held-out scan has about eight scans of the same patient in the training "
+    "set, so the classifier can score by recognising the patient. Keep each patient's scans in "
+    "one fold, as `splits.GroupedKFold` of notebook 07 does.",
+)

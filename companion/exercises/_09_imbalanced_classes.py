@@ -75,6 +75,20 @@ real_alarms = Number(
     "precision is 16/114, about 14%.",
 )
 
+when_to_scrap = Number(
+    "when_to_scrap",
+    answer=50 / (50 + 200),
+    mistakes={
+        "That is the ratio of the two costs. But a false alarm happens only if the part is "
+        "sound, with probability 1 − p.": 50 / 200,
+        "You swapped the costs. A miss is the dearer mistake, so a small suspicion is enough.": 0.8,
+        "That is right when both mistakes cost the same.": 0.5,
+    },
+    hint="Shipping the part costs 200 p on average. What does scrapping it cost on average?",
+    explanation="Shipping costs $200\\,p$ on average, and scrapping $50\\,(1 - p)$. They are "
+    "equal at $p = 50/250 = 0.2$.",
+)
+
 
 @code(
     cases=[
@@ -90,6 +104,11 @@ real_alarms = Number(
         ),
         "You summed the losses. Divide each class's sum by the size of that class.": (
             lambda y, losses: losses.sum()
+        ),
+        "Your result is NaN, the mean of no values. Did you look for y == 0? The negatives have "
+        "the label −1.": lambda y, losses: np.nan,
+        "You left out the negatives. Their label is −1, not 0.": (
+            lambda y, losses: losses[y == 1].mean()
         ),
         "You divided each class's sum by the size of the other class.": lambda y, losses: (
             losses[y == 1].sum() / np.sum(y == -1) + losses[y == -1].sum() / np.sum(y == 1)
@@ -117,6 +136,7 @@ def per_class_loss(y: np.ndarray, losses: np.ndarray) -> float:
         "You took the first k rows, but the rows are not sorted by score.": (
             lambda y, s, k: np.mean(y[:k] == 1)
         ),
+        "You found no negative among the top k. Their label is −1, not 0.": lambda y, s, k: 1.0,
         "You averaged the labels, so each −1 cancels a +1. Average y == 1 instead.": (
             lambda y, s, k: np.mean(y[np.argsort(-s)[:k]])
         ),
@@ -143,5 +163,21 @@ balanced_before_the_split = Choice(
     hint="What share of the test set is fraud? And what share of the customers' payments?",
     explanation="The test set is half fraud, and the world is not. A classifier that finds 90% of "
     "the frauds and flags 10% of the honest payments has precision 90% there, and 8% at a "
-    "prevalence of 1%. Split first, and subsample only the training set.",
+    "prevalence of 1%. Split first, and subsample only the rows that train.",
+)
+
+recall_to_a_point = Choice(
+    "recall_to_a_point",
+    answer="c",
+    mistakes={
+        "a": "The weights belong to training. A test set must count every example once, as the "
+        "world does.",
+        "b": "The test set must keep the class ratio of the world. And dropping sound parts would "
+        "not change the recall at all.",
+        "d": "That is the right order: a threshold is a choice, so it is fixed before the test "
+        "set is opened. Look at the error bar.",
+    },
+    hint="Recall is a share. A share of how many examples?",
+    explanation="Recall is a share of the 20 faulty parts, so its test size is 20, not 40,000. "
+    "The exact 95% interval of notebook 04 for 18 of 20 runs from 68% to 99%.",
 )

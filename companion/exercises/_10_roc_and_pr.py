@@ -74,8 +74,8 @@ predict_tumour_curves = Prediction(
         "being in the right order by a wide margin?",
         "It falls a little": "The histograms do become lopsided. But the AUC assumes no bell "
         "shape: think of what it counts.",
-        "It is cubed as well": "The AUC is a share of pairs, not a quantity in the units of the "
-        "score.",
+        "It depends on the unit": "Cubing shrinks radii below 1 and stretches those above. But "
+        "in any unit, can it make two tumours swap places?",
     },
 )
 
@@ -113,6 +113,9 @@ def _rates(positive: np.ndarray, returned: np.ndarray) -> tuple[float, float]:
         "A score of exactly θ is returned too: use >=, not >.": (
             lambda y, s, theta: _rates(y == 1, s > theta)
         ),
+        "You found no false positive. The negatives have the label −1, not 0.": (
+            lambda y, s, theta: (1.0, np.mean(s[y == 1] >= theta))
+        ),
         "Your first number is the accuracy. Precision looks only at the returned examples.": (
             lambda y, s, theta: (np.mean((y == 1) == (s >= theta)), np.mean(s[y == 1] >= theta))
         ),
@@ -139,6 +142,8 @@ def _pair_share(y: np.ndarray, s: np.ndarray, tie: float = 0.5) -> float:
     mistakes={
         "You count a tied pair as wrong. It counts half.": lambda y, s: _pair_share(y, s, 0),
         "You count a tied pair as right. It counts half.": lambda y, s: _pair_share(y, s, 1),
+        "Your result is NaN, as if there were no pairs. Did you look for y == 0? The negatives "
+        "have the label −1.": lambda y, s: np.nan,
         "That is 1 − AUC. A pair is right when the positive has the higher score.": (
             lambda y, s: 1 - _pair_share(y, s)
         ),
@@ -177,6 +182,8 @@ def _unless_ties_are_split(curve: list, y: np.ndarray, s: np.ndarray) -> list | 
         "Your curve lacks its first point, (0, 0), where nothing is returned.": (
             lambda y, s: _by_threshold(y, s)[:, 1:]
         ),
+        "Your false positive rates are NaN, which is 0/0. Did you look for y == 0? The negatives "
+        "have the label −1.": lambda y, s: _by_threshold(y, s) * [[np.nan], [1]],
         "You swapped the axes. Return the false positive rates first.": (
             lambda y, s: _by_threshold(y, s)[::-1]
         ),
@@ -207,4 +214,19 @@ two_spam_filters = Choice(
     explanation="Average precision grows with the share of positives. One and the same score, "
     "with separation 2, gets 0.38 at 2% positives and 0.92 at 50%. Compare the filters on the "
     "same test set, with the share of spam that users will meet.",
+)
+
+best_of_many_markers = Choice(
+    "best_of_many_markers",
+    answer="a",
+    mistakes={
+        "b": "The AUC compares positives with negatives, so the class ratio does not move it. "
+        "That would be a fair objection to a precision.",
+        "c": "The AUC sums up all thresholds, so it needs none.",
+        "d": "The AUC depends only on the order of the scores, and rescaling keeps that order.",
+    },
+    hint="Suppose that all 5,000 substances are useless. Would every AUC be 0.5?",
+    explanation="This is the burnt test set of notebook 07. With 20 ill and 20 well people, the "
+    "best of 5,000 useless substances typically reaches an AUC of about 0.83. Measure the "
+    "winner on new people.",
 )

@@ -1,19 +1,25 @@
-"""What happens in the folds, and what goes wrong when a choice is made outside them."""
+"""What happens in the folds, and how their mean picks a degree."""
 
+from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 
 from companion import polynomial, risk, splits, validation
-from companion._inputs.checks import Floats
-from companion.authoring import Menu, Slider, Steps, Update, explorer, marks, theme
+from companion._display.amounts import amount
+from companion._inputs.checks import Floats, Ints
+from companion.authoring import Menu, Slider, Toggle, Update, explorer, marks, theme
+from companion.explorers import _polynomial_panels as panels
+from companion.explorers._moving_labels import moving_label, stacked_labels
 
 _TASK, _N, _TOP = risk.Task("sine", noise=0.3), 30, 9
+_DEGREES = np.arange(_TOP + 1)
 
 
-def _splitter(protocol: str, K: int) -> splits._Splitter:
+def _splitter(protocol: str, K: int) -> splits.Splitter:
     return {
         "hold-out": splits.Holdout(0.2),
         "K-fold": splits.KFold(K),
@@ -22,7 +28,12 @@ def _splitter(protocol: str, K: int) -> splits._Splitter:
     }[protocol]
 
 
+def _fits(protocol: str, K: int) -> int:
+    return _splitter(protocol, K).get_n_splits(range(_N))
+
+
 @explorer(
+    compare=Toggle(label="compare degrees"),
     protocol=Menu(["hold-out", "K-fold", "leave-one-out", "5×2"], "K-fold", label="protocol"),
     K=Slider(2, _N, 5, label="folds K", active=lambda protocol: protocol == "K-fold"),
     fold=Slider(
@@ -30,8 +41,8 @@ def _splitter(protocol: str, K: int) -> splits._Splitter:
         _N,
         1,
         label="fold shown",
-        at_most=lambda protocol, K: _splitter(protocol, K).get_n_splits(range(_N)),
-        active=lambda protocol: protocol != "hold-out",
+        at_most=_fits,
+        active=lambda protocol, compare: protocol != "hold-out" and not compare,
     ),
     degree=Slider(0, _TOP, 3, label="degree"),
     presets={
@@ -40,164 +51,152 @@ def _splitter(protocol: str, K: int) -> splits._Splitter:
         "One split": {"protocol": "hold-out"},
         "Leave one out": {"protocol": "leave-one-out"},
         "5×2": {"protocol": "5×2"},
+        "Pick a degree": {"compare": True},
     },
 )
-def folds(figure: Figure, rng: np.random.Generator) -> Update:
+def folds(figure: Figure, rng: np.random.Generator, compare: bool) -> Update:
     """Who trains, who validates, and which degree comes out best?"""
     x, y = _TASK.sample(_N, seed=rng)
-    degrees, grid = np.arange(_TOP + 1), np.linspace(-1, 1, 120)
-    truth = _TASK.true_risk(polynomial.fit_degrees(x, y, _TOP))
-    column = np.argsort(np.argsort(x))
-    plan, fit, errors = figure.subplots(1, 3, width_ratios=[0.7, 1.05, 1.25])
-
-    plan.set(title="Who validates", xlabel="examples, by x", ylabel="← one row for each fold")
-    plan.set(xlim=(0, _N), ylim=(1, 0), xticks=[], yticks=[])
-    plan.axvspan(0, _N, color=theme.BLUE, alpha=0.25, linewidth=0)
-    cells = marks.band(plan, theme.VALIDATION, alpha=1)
-    frame = marks.line(plan, theme.TRUTH, clip_on=False, linewidth=2)
-
-    fit.set(title="This fold's fit", xlabel="x", ylabel="y", xlim=(-1.05, 1.05), ylim=(-2, 2))
-    fit.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
-    fit.plot(grid, _TASK.f(grid), **theme.TRUTH, linewidth=1.2)
-    curve, gone = marks.line(fit, theme.ESTIMATE), marks.outside(fit, theme.ESTIMATE)
-    misses = marks.line(fit, theme.VALIDATION, linestyle="-", linewidth=1.5)
-    training = marks.points(fit, theme.TRAINING, markersize=5, label="trains")
-    held_out = marks.points(fit, theme.VALIDATION, marker="s", markersize=7, label="validates")
-
-    errors.set(title="Squared error", xlabel="degree", yscale="log", xticks=degrees)
-    errors.set(xlim=(-0.5, _TOP + 0.5), ylim=(0.01, 12))
-    errors.set_yticks([0.01, 0.1, 1, 10], ["0.01", "0.1", "1", "10"])
-    errors.minorticks_off()
-    errors.plot(degrees, truth, **theme.TRUTH, label="true risk")
-    marks.outside(errors, theme.TRUTH)(degrees, truth)
-    each = marks.points(errors, theme.VALIDATION, marker="_", markersize=13, label="each fold")
-    each.set_markeredgewidth(2)
-    mean = marks.line(errors, theme.VALIDATION, label="their mean")
-    pick = marks.points(errors, theme.VALIDATION, marker="*", markersize=15, label="picked")
-    pick.set_markeredgecolor(theme.BLACK)
-    this = marks.points(errors, theme.TRUTH, marker="_", markersize=17, markeredgewidth=2)
-    beyond = marks.outside(errors, theme.VALIDATION)
-    figure.legend(loc="outside lower right", ncols=6, columnspacing=1.2, handletextpad=0.4)
 
     @lru_cache(maxsize=4)
-    def run(protocol: str, K: int) -> tuple[list[splits._Split], validation.DegreeErrors]:
-        cv = _splitter(protocol, K)
-        return list(cv.split(x)), validation.polynomial_cv(x, y, degrees, cv=cv)
+    def fold_errors(protocol: str, K: int) -> validation.DegreeErrors:
+        return validation.polynomial_cv(x, y, _DEGREES, cv=_splitter(protocol, K))
+
+    return (_every_degree if compare else _one_degree)(figure, x, y, fold_errors)
+
+
+_Errors = Callable[[str, int], validation.DegreeErrors]
+
+
+def _fit_panel(axes: Axes, title: str, x: Floats, y: Floats) -> Callable[..., Any]:
+    """The true function, and the function of (training rows, degree) that fits and draws."""
+    axes.set(title=title, xlabel="x", ylabel="y", xlim=(-1.05, 1.05), ylim=(-2.2, 2.2))
+    axes.set(xticks=[-1, 0, 1], yticks=[-2, 0, 2])
+    axes.plot(panels.GRID, _TASK.f(panels.GRID), **theme.TRUTH, linewidth=1.2)
+    pointer = {"arrowstyle": "-", "color": theme.BLACK, "linewidth": 0.8}
+    axes.annotate("true function", (0.25, 0.72), (-0.55, 1.6), arrowprops=pointer)
+    curve = panels.curve(axes, theme.ESTIMATE)
+    training = panels.dots(axes, theme.TRAINING, markersize=6)
+
+    def fit(train: Ints, degree: int) -> polynomial.Model:
+        f = polynomial.fit(x[train], y[train], degree)
+        curve(panels.GRID, f.predict(panels.GRID))
+        training(x[train], y[train])
+        return f
+
+    return fit
+
+
+def _one_degree(figure: Figure, x: Floats, y: Floats, fold_errors: _Errors) -> Update:
+    plan, errors, curves = figure.subplots(1, 3, width_ratios=[1, 0.75, 1.5])
+    plan.set(title="One row for each fold", xlabel=f"the {_N} examples, shuffled")
+    plan.set(xlim=(0, _N), ylim=(1, 0), xticks=[], yticks=[])
+    plan.spines[:].set_visible(False)
+    strips = marks.band(plan, theme.TRAINING, alpha=0.25)
+    cells = marks.band(plan, theme.VALIDATION, alpha=1)
+    frame = marks.line(plan, theme.TRUTH, clip_on=False, linewidth=2)
+    errors.set(title="Its error", xlabel="squared error", xlim=(0, 1), ylim=(1, 0), yticks=[])
+    errors.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
+    bars, too_long = marks.band(errors, theme.VALIDATION, alpha=1), marks.points(errors, _ARROW)
+    outline = marks.line(errors, theme.TRUTH, linewidth=2)
+    mean = marks.vertical(errors, theme.GUIDE, linewidth=2)
+    mean_name = moving_label(errors, "", theme.GUIDE, ha="center")
+    for axes in (plan, errors):
+        marks.grip(
+            axes,
+            "fold",
+            along="y",
+            at=lambda fold, protocol, K: (fold - 0.5) / _height(protocol, K),
+        )
+
+    fit = _fit_panel(curves, "The framed fold's fit", x, y)
+    misses = marks.line(curves, theme.VALIDATION, linestyle="-", linewidth=1.5)
+    held_out = panels.dots(curves, theme.VALIDATION, marker="s", markersize=7)
+    theme.label(curves, 0.3, -1.55, "● trains", theme.TRAINING)
+    theme.label(curves, 0.3, -1.95, "■ validates", theme.VALIDATION)
 
     def update(protocol: str, K: int, fold: int, degree: int) -> str:
-        pairs, result = run(protocol, K)
-        (train, test), rows = pairs[fold - 1], len(pairs)
-        left = np.concatenate([column[held] for _, held in pairs])
-        top = np.repeat(np.arange(rows), [len(held) for _, held in pairs])
-        low, high = np.add.outer(top, [0.1, 0.1, 0.1, 0.1]), np.add.outer(top, [0.1, 0.9, 0.9, 0.1])
-        cells(
-            np.add.outer(left, [0.1, 0.1, 0.9, 0.9]).ravel(),
-            low.ravel() / rows,
-            high.ravel() / rows,
+        pairs, r = (
+            list(_splitter(protocol, K).split(x)),
+            fold_errors(protocol, K).fold_errors[degree],
         )
-        frame.set_data([0, _N, _N, 0, 0], (fold - np.array([1, 1, 0, 0, 1])) / rows)
+        (train, test), height = pairs[fold - 1], _height(protocol, K)
+        # Columns follow the first shuffle, so that its folds are blocks.
+        listed = np.concatenate([held for _, held in pairs] + [pairs[0][0]])
+        column = np.argsort(listed[:_N])
+        left = np.concatenate([column[held] for _, held in pairs])
+        row = np.repeat(np.arange(len(r)), [len(held) for _, held in pairs])
+        cells(*_boxes(left + 0.08, left + 0.92, row / height, 1 / height))
+        frame.set_data([0, _N, _N, 0, 0], (fold - np.array([1, 1, 0, 0, 1])) / height)
 
-        predicted = polynomial.fit(x[train], y[train], degree).predict(np.r_[grid, x[test]])
-        along, at_test = np.split(predicted, [len(grid)])
-        curve.set_data(grid, along)
-        extremes = [along.argmin(), along.argmax()]
-        gone(np.r_[grid[extremes], x], np.r_[along[extremes], y])
-        misses.set_data(np.repeat(x[test], 3), np.c_[y[test], at_test, np.nan * test].ravel())
-        training.set_data(x[train], y[train])
-        held_out.set_data(x[test], y[test])
+        rows, lengths = np.arange(len(r)), np.minimum(r, 1)
+        strips(*_boxes(0 * rows, 0 * rows + _N, rows / height, 1 / height))
+        bars(*_boxes(0 * lengths, lengths, rows / height, 1 / height))
+        too_long.set_data(lengths[r > 1], (rows[r > 1] + 0.5) / height)
+        own = lengths[fold - 1]
+        outline.set_data([0, own, own, 0], (fold - np.array([0.9, 0.9, 0.1, 0.1])) / height)
+        mean(r.mean())
+        mean_name(np.clip(r.mean(), 0.19, 0.8), 0.95, "mean" if r.mean() <= 1 else "mean →")
 
-        own, best = result.fold_errors[degree], result.best_degree
-        each.set_data([degree] * rows, own)
-        this.set_data([degree], [own[fold - 1]])
-        mean.set_data(degrees, result.mean)
-        pick.set_data([best], [result.mean[best]])
-        beyond(np.r_[degrees, [degree] * rows], np.r_[result.mean, own])
-        others = f"The {rows} folds range from {_rough(own.min())} to {_rough(own.max())}, with "
-        others += f"mean {_rough(own.mean())}. "
+        predicted = fit(train, degree).predict(x[test])
+        misses.set_data(np.repeat(x[test], 3), np.c_[y[test], predicted, np.nan * test].ravel())
+        held_out(x[test], y[test])
+        others = f" The mean of all {len(r)} folds is {amount(r.mean())}." * (len(r) > 1)
         return (
             f"Fold {fold} trains degree {degree} on {len(train)} examples and validates on "
-            f"{len(test)}: error {_rough(own[fold - 1])}. {others * (rows > 1)}The fit to all "
-            f"{_N} has true risk {_rough(truth[degree])}. The protocol picks degree {best}; "
-            f"the true risk is least at {truth.argmin()}."
+            f"{len(test)}: error {amount(r[fold - 1])}.{others}"
         )
 
     return update
 
 
-def _rough(error: float) -> str:
-    return "over 1,000" if error > 1000 else f"{error:.3f}" if error < 10 else f"{error:.0f}"
+_ARROW = {"color": theme.BLACK, "marker": ">", "markersize": 7, "clip_on": False}
 
 
-_FEATURES, _MOST_KEPT, _SETS = [10, 20, 50, 100, 200, 500, 1000, 2000], 50, 50
+def _height(protocol: str, K: int) -> float:
+    """The panels' height in rows. The last tenth is left free for a label."""
+    return max(_fits(protocol, K), 5) / 0.9
 
 
-def _errors_on_noise(yx: NDArray[np.float32]) -> Floats:
-    """Cross-validate sign(w·x), w = Σ y x, on the features with the largest |Σ y x|.
-
-    `yx` has the axes (data set, fold, example, feature). The result has the axes (selected
-    before or inside the folds, data set, number kept - 1).
-    """
-    own = yx.sum(axis=2, keepdims=True)
-    total = own.sum(axis=1, keepdims=True)
-    w, most = total - own, min(_MOST_KEPT, yx.shape[-1])
-    errors = []
-    for weakness in (-np.abs(total), -np.abs(w)):
-        kept = np.argpartition(weakness, most - 1)[..., :most]
-        kept = np.take_along_axis(kept, np.take_along_axis(weakness, kept, -1).argsort(), -1)
-        votes = np.take_along_axis(w, kept, -1) * np.take_along_axis(yx, kept, -1)
-        errors.append(np.mean(votes.cumsum(axis=-1) < 0, axis=(1, 2)))
-    return np.array(errors)
+def _boxes(left: Any, right: Any, top: Floats, height: float) -> tuple[Floats, ...]:
+    """Many rectangles as one band, each four fifths of its row's height."""
+    x = np.column_stack([left, left, right, right]).ravel()
+    low = np.repeat(top + 0.1 * height, 4)
+    return x, low, low + np.tile([0, 0.8, 0.8, 0], len(top)) * height
 
 
-@explorer(
-    features=Steps(_FEATURES, 50, label="noise features"),
-    kept=Slider(1, _MOST_KEPT, 10, label="features kept", at_most=lambda features: features),
-    presets={
-        "2,000 features": {"features": 2000, "kept": 20},
-        "Keep only one": {"features": 2000, "kept": 1},
-        "Keep them all": {"features": 50, "kept": 50},
-    },
-)
-def leakage(figure: Figure, rng: np.random.Generator) -> Update:
-    """Select features before the folds or inside them, on data with nothing to learn."""
-    # The labels are coin flips, so y·x is pure Gaussian noise, like x itself.
-    batches = []
-    for _ in range(_SETS // 5):  # five data sets at a time, to spare memory
-        yx = rng.standard_normal((5, 5, 10, _FEATURES[-1]), dtype=np.float32)
-        batches.append([_errors_on_noise(yx[..., :p]) for p in _FEATURES])
-    table = {p: np.hstack(errors) for p, *errors in zip(_FEATURES, *batches, strict=True)}
-    strips, trend = figure.subplots(1, 2, sharey=True)
-    strips.set(title=f"{_SETS} data sets of pure noise", ylabel="5-fold error rate")
-    strips.set(xlim=(-0.5, 1.5), ylim=(-0.03, 0.85), xlabel="features selected")
-    strips.set_xticks([0, 1], ["before the folds", "inside each fold"])
-    strips.set_yticks([0, 0.25, 0.5, 0.75], ["0%", "25%", "50%", "75%"])
-    trend.set(title="Their mean, as features are added", xlabel="noise features", xscale="log")
-    trend.set(xlim=(8, 2500))
-    trend.set_xticks([10, 100, 1000], ["10", "100", "1,000"])
-    trend.minorticks_off()
-    strips.axhline(0.5, **theme.TRUTH)
-    trend.axhline(0.5, **theme.TRUTH, label="true risk")
-    styles = {
-        "selected before": {"color": theme.GREY, "linestyle": "--", "marker": "X"},
-        "selected inside": theme.VALIDATION | {"marker": "o"},
-    }
-    clouds = [marks.points(strips, style, markersize=7) for style in styles.values()]
-    curves = [marks.line(trend, style, label=name) for name, style in styles.items()]
-    beyond, across = marks.outside(strips, theme.VALIDATION), np.linspace(-0.3, 0.3, _SETS)
-    trend.legend(borderaxespad=0)
+def _every_degree(figure: Figure, x: Floats, y: Floats, fold_errors: _Errors) -> Update:
+    truth = _TASK.true_risk(polynomial.fit_degrees(x, y, _TOP))
+    errors, curves = figure.subplots(1, 2, width_ratios=[1.25, 1])
+    errors.set(title="The least mean of the folds wins", xlabel="degree", yscale="log")
+    errors.set(ylabel="squared error (log scale)", xlim=(-0.5, _TOP + 3.4), ylim=(0.01, 12))
+    errors.set_xticks(_DEGREES)
+    errors.set_yticks([0.01, 0.1, 1, 10], ["0.01", "0.1", "1", "10"])
+    errors.minorticks_off()
+    errors.spines["bottom"].set_bounds(-0.5, _TOP)
+    place = marks.vertical(errors)
+    marks.grip(errors, "degree")
+    panels.series(errors, theme.TRUTH)(_DEGREES, truth)
+    mean = panels.series(errors, theme.VALIDATION, marker="s", markersize=5)
+    star = {"marker": "*", "markersize": 20, "markeredgecolor": theme.BLACK, "clip_on": False}
+    pick = marks.points(errors, theme.VALIDATION, **star)
+    picked = moving_label(errors, "picked", theme.VALIDATION, ha="center")
+    names = stacked_labels(errors, {"true risk": theme.TRUTH, "fold mean": theme.VALIDATION})
+    fit = _fit_panel(curves, f"The marked degree, fitted to all {_N}", x, y)
 
-    def update(features: int, kept: int) -> str:
-        so_far = [p for p in _FEATURES if kept <= p <= features]
-        means = np.array([table[p][..., kept - 1].mean(axis=1) for p in so_far])
-        errors = table[features][..., kept - 1]
-        for way in (0, 1):
-            clouds[way].set_data(way + across, errors[way])
-            curves[way].set_data(so_far, means[:, way])
-        beyond(np.r_[across, 1 + across], errors.ravel())
+    def update(protocol: str, K: int, degree: int) -> str:
+        result = fold_errors(protocol, K)
+        best = result.best_degree
+        place(degree)
+        fit(np.arange(_N), degree)
+        mean(_DEGREES, result.mean)
+        pick.set_data([best], [max(result.mean[best], 0.01)])
+        below = min(result.mean[best], truth[best]) / 1.9
+        picked(max(best, 0.5), below if below > 0.014 else max(result.mean[best], 0.01) * 1.9)
+        names(_TOP + 0.3, [truth[-1], result.mean[-1]])
         return (
-            f"Keeping {kept} of {features:,} features on 50 examples. Selected before the folds, "
-            f"the mean cross-validated error is {means[-1, 0]:.1%}; selected inside them, "
-            f"{means[-1, 1]:.1%}. The true risk of every classifier here is 50%."
+            f"The protocol picks degree {best}, whose true risk is {amount(truth[best])}. "
+            f"The best choice was degree {truth.argmin()}, with {amount(truth.min())}."
         )
 
     return update

@@ -5,10 +5,12 @@ from functools import lru_cache
 import numpy as np
 from matplotlib.figure import Figure
 
+from companion import cv_experiments, learners
+from companion._display.amounts import amount
 from companion._inputs.checks import Floats
 from companion.authoring import Menu, Slider, Steps, Update, explorer, marks, theme
-from companion.explorers import _08_learners as learners
-from companion.explorers._08_learners import MOST, SETS, Learner
+from companion.explorers._moving_labels import stacked_labels
+from companion.learners import MOST, SETS, Learner
 
 _TASKS: dict[str, type[Learner]] = {
     "Gaussian classes": learners.GaussianClasses,
@@ -18,17 +20,7 @@ _TASKS: dict[str, type[Learner]] = {
 _LEARNERS = _TASKS | {"four points": learners.FourPoints}
 _FITS = {"hold-out": 1, "2-fold": 2, "5×2": 10, "5-fold": 5, "10-fold": 10, "leave-one-out": "n"}
 _KS = [2, 4, 5, 10, 20]
-
-
-def _misses(learner: Learner, n: int, best: float) -> tuple[Floats, Floats]:
-    """Each protocol's estimate minus the risk of the fit to all n examples; and that risk."""
-    terms = learner.terms(n, best)
-    shuffles = np.random.default_rng(0).permuted(np.tile(np.arange(n), (4, 1)), axis=1)
-    runs = [learner.fold_errors(terms[order], 2) for order in (slice(None), *shuffles)]
-    five, ten, each = (learner.fold_errors(terms, K) for K in (5, 10, n))
-    errors = [five[:1], runs[0], np.concatenate(runs), five, ten, each]  # in the order of _FITS
-    truth = learner.risk(terms.sum(axis=0, dtype=float), best)
-    return np.array([folds.mean(axis=0) for folds in errors]) - truth, truth
+_SHOWN = 100  # data sets that get a dot
 
 
 def _segments(starts: Floats, ends: Floats) -> Floats:
@@ -49,56 +41,48 @@ def _segments(starts: Floats, ends: Floats) -> Floats:
 def protocol_race(figure: Figure, rng: np.random.Generator, task: str) -> Update:
     """How far does each protocol's estimate land from the true risk, over many data sets?"""
     learner, rows = _TASKS[task](rng), -np.arange(len(_FITS), dtype=float)
-    reach = 0.55 if task == "majority vote" else 0.42
-    ranges, sizes = figure.subplots(1, 2, sharey=True, width_ratios=[1.5, 1])
-    ranges.set(title=f"Misses on {SETS:,} data sets", xlim=(-reach, reach), ylim=(-5.6, 1.5))
-    ranges.set(xlabel="estimate − true risk of the fit to all n")
+    reach = {"majority vote": 0.55, "straight line": 0.85}.get(task, 0.42)
+    unit = 0.2 if task == "straight line" else 0.1  # between the ticks under the bars
+    clouds, biases, spreads = figure.subplots(1, 3, sharey=True, width_ratios=[2.4, 0.62, 1.12])
+    clouds.set(title="One dot for each data set", xlim=(-reach, reach), ylim=(-5.6, 0.6))
+    clouds.set(xlabel="miss = estimate − true risk", xticks=2 * unit * np.arange(-2, 3))
     names = [f"{name} ({fits} fit{'s' * (fits != 1)})" for name, fits in _FITS.items()]
-    ranges.set_yticks(rows, names)
-    most = marks.line(ranges, theme.VALIDATION, linestyle="-", label="90%")
-    thick = {"linestyle": "-", "linewidth": 12, "solid_capstyle": "butt"}
-    half = marks.line(ranges, theme.VALIDATION, **thick, label="middle half")
-    zero = marks.line(ranges, theme.TRUTH, linewidth=1.5)
-    zero.set_data([0, 0], [-5.6, 0.6])
-    mean = marks.points(ranges, theme.BIAS, marker="D", markeredgecolor="white", label="mean")
-    beyond = marks.outside(ranges, theme.VALIDATION)
-    ranges.legend(ncols=3, loc="upper center", columnspacing=1, handlelength=1, borderaxespad=0.2)
+    clouds.set_yticks(rows, names)
+    dots = marks.points(clouds, theme.VALIDATION, markersize=4, markeredgewidth=0, alpha=0.7)
+    beyond = marks.outside(clouds, theme.VALIDATION)
+    marks.vertical(clouds, theme.TRUTH, linewidth=1.5)(0)
+    heights = np.add.outer(rows, np.linspace(-0.3, 0.3, _SHOWN)).ravel()
 
-    sizes.set(title="Their mean and their spread", xlim=(-0.02, 0.26), xticks=[0, 0.1, 0.2])
-    sizes.set(xlabel="bias; standard deviation")
-    sizes.tick_params(left=False)
-    sizes.spines["left"].set_position("zero")
-    bias_bars = marks.line(sizes, theme.BIAS, **thick, label="bias")
-    spread_bars = marks.line(sizes, theme.VARIANCE, **thick, label="spread")
-    too_long = marks.outside(sizes, theme.VARIANCE)
-    sizes.legend(ncols=2, loc="upper center", columnspacing=1, handlelength=1, borderaxespad=0.2)
+    biases.set(title="Bias", xlabel="mean miss", xlim=(-0.2 * unit, 1.3 * unit))
+    spreads.set(title="Spread", xlabel="standard deviation", xlim=(0, 2.7 * unit))
+    biases.set_xticks([0, unit])
+    spreads.set_xticks([0, unit, 2 * unit])
+    thick = {"linestyle": "-", "linewidth": 18, "solid_capstyle": "butt"}
+    bars = []
+    for axes, style in [(biases, theme.BIAS), (spreads, theme.VARIANCE)]:
+        axes.tick_params(left=False)
+        axes.spines["left"].set_position("zero")
+        bars.append((marks.line(axes, style, **thick), marks.outside(axes, theme.TRUTH)))
 
     def update(n: int, difficulty: float) -> str:
-        misses, truth = _misses(learner, n, difficulty)
-        low, lower, upper, high = np.sort(misses)[:, np.array([5, 25, 75, 95]) * SETS // 100].T
-        bias, spread = misses.mean(axis=1), misses.std(axis=1)
-        most.set_data(_segments(low, high), np.repeat(rows, 3))
-        half.set_data(_segments(lower, upper), np.repeat(rows, 3))
-        mean.set_data(bias, rows)
-        beyond(np.r_[low, high], np.r_[rows, rows])
-        bias_bars.set_data(_segments(0 * rows, bias), np.repeat(rows + 0.2, 3))
-        spread_bars.set_data(_segments(0 * rows, spread), np.repeat(rows - 0.2, 3))
-        too_long(spread, rows - 0.2)
-        each = (f"{p} {b:+z.3f} ± {s:.3f}" for p, b, s in zip(_FITS, bias, spread, strict=True))
+        misses, truth = cv_experiments.misses(learner, n, difficulty)
+        bias = {name: misses[name].mean() for name in _FITS}
+        spread = {name: misses[name].std() for name in _FITS}
+        shown = np.concatenate([misses[name][:_SHOWN] for name in _FITS])
+        dots.set_data(shown, heights)
+        beyond(shown, heights)
+        for (bar, too_long), values in zip(bars, (bias, spread), strict=True):
+            lengths = np.array(list(values.values()))
+            bar.set_data(_segments(0 * rows, lengths), np.repeat(rows, 3))
+            too_long(lengths, rows)
+        widest = max(spread, key=spread.__getitem__)
         return (
-            f"The fit to all {n} examples has a true risk of {truth.mean():.3f} on average. "
-            f"Bias ± spread: {', '.join(each)}."
+            f"Over {SETS:,} data sets, {widest} has the largest spread: {amount(spread[widest])}, "
+            f"against {amount(spread['10-fold'])} for 10-fold. Training on half, as 5×2 does, "
+            f"gives a bias of {bias['5×2']:+z.3f} on a true risk of {amount(truth.mean())}."
         )
 
     return update
-
-
-def _spreads(errors: Floats) -> tuple[float, float, float]:
-    """The correlation of two folds, the real standard error, and the naive one's typical size."""
-    K = len(errors)
-    real, naive = errors.mean(axis=0).var(), errors.var(axis=0, ddof=1).mean() / K
-    # real = v (1 + (K - 1) ρ) / K and naive = v (1 - ρ) / K, so this ρ uses every pair of folds.
-    return (real - naive) / (real + (K - 1) * naive), real**0.5, naive**0.5
 
 
 @explorer(
@@ -117,27 +101,30 @@ def fold_correlation(figure: Figure, rng: np.random.Generator, learner: str) -> 
     jitter = rng.uniform(-0.12, 0.12, (2, 400))  # or equal errors would hide each other
     pairs, bars = figure.subplots(1, 2, width_ratios=[1, 1.3])
     pairs.set(title="One dot for each data set", xlim=(-4, 4), ylim=(-4, 4))
-    pairs.set(xlabel="error of fold 1, standardised", ylabel="error of fold 2")
-    pairs.set(xticks=[-3, 0, 3], yticks=[-3, 0, 3])
+    pairs.set(xlabel="error of fold 1", ylabel="error of fold 2")
+    pairs.set_xticks([-3, 0, 3], ["low", "average", "high"])
+    pairs.set_yticks([-3, 0, 3], ["low", "average", "high"], rotation=90, va="center")
     pairs.axhline(0, **theme.GUIDE)
     dots = marks.points(pairs, theme.VALIDATION, markersize=4, markeredgewidth=0, alpha=0.6)
     beyond, trend = marks.outside(pairs, theme.VALIDATION), marks.line(pairs, theme.TRUTH)
     top = 0.18 if learner in ("Gaussian classes", "straight line") else 0.3
     bars.set(title="Standard error of the K-fold estimate", xlabel="folds K", ylim=(0, top))
-    bars.set(xscale="log", xlim=(1.8, 22))
+    bars.set(xscale="log", xlim=(1.8, 40))
     bars.set_xticks(_KS, map(str, _KS))
     bars.minorticks_off()
-    real_curve = marks.line(bars, theme.TRUTH, marker="o", label="real")
-    naive_curve = marks.line(bars, theme.VALIDATION, marker="s", label="naive, from the folds")
+    bars.locator_params(axis="y", nbins=4)
+    real_curve = marks.line(bars, theme.TRUTH, marker="o")
+    naive_curve = marks.line(bars, theme.VALIDATION, marker="s")
     place = marks.vertical(bars)
-    bars.legend(ncols=2, loc="upper center", borderaxespad=0)
+    marks.grip(bars, "K")
+    names = stacked_labels(bars, {"real": theme.TRUTH, "naive": theme.VALIDATION})
 
     @lru_cache(maxsize=5)
     def simulate(n: int) -> tuple[list[Floats], Floats]:
         terms = method.terms(n, best)
         errors = [method.fold_errors(terms, K) for K in _KS]
         shown = [(e[:2, : jitter.shape[1]] - e.mean()) / e.std() + jitter for e in errors]
-        return shown, np.array([_spreads(e) for e in errors])
+        return shown, np.array([cv_experiments.error_bars(e) for e in errors])
 
     def update(K: int, n: int) -> str:
         shown, spreads = simulate(n)
@@ -148,12 +135,13 @@ def fold_correlation(figure: Figure, rng: np.random.Generator, learner: str) -> 
         real_curve.set_data(_KS, spreads[:, 1])
         naive_curve.set_data(_KS, spreads[:, 2])
         place(K)
+        names(22.5, spreads[-1, 1:])
         ratio = naive / real
         verdict = "too small" if ratio < 0.95 else "too large" if ratio > 1.05 else "about right"
         return (
             f"Over {SETS:,} data sets, two folds' errors have correlation {rho:z.2f}, the line's "
-            f"slope. The {K}-fold estimate has a real standard error of {real:.3f}. The naive "
-            f"one is {naive:.3f} (root mean square): {verdict}."
+            f"slope. The {K}-fold estimate has a real standard error of {amount(real)}. The "
+            f"naive one is typically {amount(naive)}: {verdict}."
         )
 
     return update

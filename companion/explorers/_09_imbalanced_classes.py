@@ -2,7 +2,7 @@
 
 import math
 from functools import lru_cache
-from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,21 +13,10 @@ from companion import imbalance, metrics
 from companion._inputs.checks import Floats, Ints
 from companion.authoring import Menu, Slider, Steps, Update, explorer, marks, theme
 from companion.distributions import gaussian_density
+from companion.explorers._moving_labels import moving_label
+from companion.two_classes import TwoClasses
 
 _PREVALENCES = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5]
-
-
-def _best_threshold(prevalence: float, separation: float) -> float:
-    """The x from which on positives outnumber negatives, for classes at ± separation / 2."""
-    return math.log((1 - prevalence) / prevalence) / separation if separation else math.inf
-
-
-def _measures(threshold: float, prevalence: float, separation: float) -> list[float]:
-    """The exact accuracy, recall and balanced accuracy of saying yes from a threshold on."""
-    recall = 1 - NormalDist(separation / 2).cdf(threshold)
-    on_negatives = NormalDist(-separation / 2).cdf(threshold)
-    accuracy = prevalence * recall + (1 - prevalence) * on_negatives
-    return [accuracy, recall, (recall + on_negatives) / 2]
 
 
 @explorer(
@@ -42,42 +31,71 @@ def _measures(threshold: float, prevalence: float, separation: float) -> list[fl
 )
 def always_no(figure: Figure) -> Update:
     """How much better than "always no" is the most accurate classifier there is?"""
-    classes, scores = figure.subplots(1, 2)
+    classes, scores = figure.subplots(1, 2, width_ratios=[1.15, 1])
     classes.set(title="Yes where positives outnumber negatives", xlabel="feature x")
-    classes.set(yscale="log", xlim=(-7, 7), ylim=(1e-5, 20), ylabel="density × share (log scale)")
+    classes.set(yscale="log", xlim=(-7, 7), ylim=(1e-5, 5), ylabel="how common (log scale)")
     classes.set_yticks([1e-5, 1e-3, 0.1], ["0.00001", "0.001", "0.1"])
     classes.minorticks_off()
-    negatives = marks.line(classes, theme.NEGATIVE, marker="", linestyle="--", label="negatives")
-    positives = marks.line(classes, theme.POSITIVE, marker="", label="positives")
-    says_yes = marks.band(classes, theme.POSITIVE, alpha=0.12, label="says yes")
-    place = marks.vertical(classes, theme.TRUTH, ymax=0.79, linewidth=2, label="best threshold")
+    negatives = marks.line(classes, theme.NEGATIVE, marker="", linestyle="--")
+    positives = marks.line(classes, theme.POSITIVE, marker="")
+    peak = marks.points(classes, theme.POSITIVE, markersize=11)
+    marks.grip(
+        classes,
+        "separation",
+        at=lambda separation: separation / 2,
+        near=lambda prevalence: prevalence * gaussian_density(0),
+    )
+    says_yes = marks.band(classes, theme.POSITIVE, alpha=0.12)
+    place = marks.vertical(classes, theme.TRUTH, linewidth=2)
     beyond = marks.outside(classes, theme.TRUTH, markersize=10)
-    classes.legend(ncols=2, loc="upper center", columnspacing=1)
+    negative_name = moving_label(classes, "negatives", {"color": theme.BLUE}, ha="center")
+    positive_name = moving_label(classes, "positives", theme.POSITIVE, ha="center")
+    yes = moving_label(classes, "", theme.TRUTH)
 
-    scores.set(title="Two classifiers, judged three ways", xlim=(-0.55, 2.55), ylim=(-0.02, 1.25))
-    scores.set_xticks(range(3), ["accuracy", "recall", "balanced\naccuracy"])
-    scores.set_yticks([0, 0.5, 1], ["0%", "50%", "100%"])
-    outline = {"edgecolor": theme.GREY, "linewidth": 1}
-    lazy_bars = marks.bars(scores, {"color": theme.LIGHT}, label='"always no"', **outline)
-    best_bars = marks.bars(scores, theme.TRUTH, label="most accurate", **outline)
-    scores.legend(ncols=2, loc="upper center", columnspacing=1)
+    scores.set(title="Two classifiers, judged three ways", xlim=(0, 1.32), ylim=(2.55, -0.55))
+    scores.set_yticks(range(3), ["accuracy", "recall", "balanced\naccuracy"])
+    scores.set_xticks([0, 0.5, 1], ["0%", "50%", "100%"])
+    scores.spines["bottom"].set_bounds(0, 1)
+    rows = np.arange(3) + np.array([[-0.19], [0.19]])
+    thick = {"linestyle": "-", "linewidth": 24, "solid_capstyle": "butt"}
+    bars = [marks.line(scores, {"color": colour}, **thick) for colour in (theme.LIGHT, theme.BLACK)]
+    values = [moving_label(scores, "", theme.TRUTH) for _ in range(rows.size)]
+    for row, name, ink, ground in [
+        (-0.19, '"always no"', theme.BLACK, theme.LIGHT),
+        (0.19, "most accurate", "white", theme.BLACK),
+    ]:
+        scores.plot([0, 0.5], [row, row], color=ground, **thick)  # no accuracy here is lower
+        look: dict[str, Any] = {"va": "center", "size": 11, "zorder": theme.ON_TOP}
+        scores.text(0.02, row, name, color=ink, **look)
     x = np.linspace(-7, 7, 141)
 
     def update(prevalence: float, separation: float) -> str:
-        threshold = _best_threshold(prevalence, separation)
+        task = TwoClasses(prevalence, separation)
+        threshold, top = task.most_accurate_threshold(), prevalence * gaussian_density(0)
         negatives.set_data(x, (1 - prevalence) * gaussian_density(x, mean=-separation / 2))
         positives.set_data(x, prevalence * gaussian_density(x, mean=separation / 2))
-        says_yes([min(threshold, 8), 8], 1e-6, 1)
+        peak.set_data([separation / 2], [top])
+        negative_name(-separation / 2 - 1, 0.8)
+        positive_name(separation / 2, top / 8)
+        says_yes([min(threshold, 8), 8], 1e-6, 10)
         place(min(threshold, 8))
         beyond(min(threshold, 8), 0.01)
-        lazy = _measures(math.inf, prevalence, separation)
-        best = _measures(threshold, prevalence, separation)
-        lazy_bars(np.arange(3) - 0.2, lazy, 0.36)
-        best_bars(np.arange(3) + 0.2, best, 0.36)
+        yes(min(threshold, 4) + 0.2, 2.5, "says yes" * (threshold < 4))
+
+        lazy, best = rates = np.array(
+            [
+                [task.accuracy(theta), task.recall(theta), task.balanced_accuracy(theta)]
+                for theta in (math.inf, threshold)
+            ]
+        )
+        for bar, lengths, heights in zip(bars, rates, rows, strict=True):
+            bar.set_data(np.outer(lengths, [0, 1, np.nan]).ravel(), np.repeat(heights, 3))
+        for value, rate, row in zip(values, rates.ravel(), rows.ravel(), strict=True):
+            value(rate + 0.02, row, f"{rate:.1%}")
         return (
-            f'With {100 * prevalence:g}% positives, "always no" has accuracy {lazy[0]:.2%} and '
-            f"balanced accuracy 50%. The most accurate classifier reaches {best[0]:.2%}, finds "
-            f"{best[1]:.1%} of the positives, and has balanced accuracy {best[2]:.1%}."
+            f'With {100 * prevalence:g}% positives, "always no" has accuracy {lazy[0]:.2%}. The '
+            f"most accurate classifier reaches {best[0]:.2%}, and finds {best[1]:.1%} of the "
+            "positives."
         )
 
     return update
@@ -102,9 +120,9 @@ def _table_of_counts(axes: Axes) -> list[Text]:
     axes.spines[:].set_visible(False)
     cells = {
         "found": (1, 0),
-        "false\nalarms": (1, 1),
+        "false alarms": (1, 1),
         "missed": (0, 0),
-        "rightly\nrejected": (0, 1),
+        "rightly rejected": (0, 1),
     }
     numbers = []
     for name, (x, y) in cells.items():
@@ -142,45 +160,55 @@ def remedies(figure: Figure, rng: np.random.Generator) -> Update:
     """Train a linear classifier on a rare class, and judge it on an untouched test set."""
     training_noise, test_noise = rng.normal(size=(_N, 2)), rng.normal(size=(_M, 2))
     subsample_seed = int(rng.integers(2**31))
-    plane, table, rates = figure.subplots(1, 3, width_ratios=[1.75, 1.1, 1])
-    plane.set(title=f"Training set, n = {_N:,}", xlim=(-5, 5), ylim=(-4.5, 4.5))
+    plane, table = figure.subplots(1, 2, width_ratios=[1.45, 1])
+    plane.set(title=f"Training set, n = {_N:,}", xlim=(-6.5, 6.5), ylim=(-4.5, 4.5))
     plane.set(xlabel="feature 1", ylabel="feature 2", xticks=[-4, 0, 4], yticks=[-4, 0, 4])
     dots = {"markersize": 3.5, "markeredgewidth": 0}
     (says_yes,) = plane.fill([0], [0], color=theme.RED, alpha=0.1, linewidth=0, animated=True)
-    dropped = marks.points(plane, {"color": theme.LIGHT}, label="left out", **dots)
-    negatives = marks.points(plane, theme.NEGATIVE, label="negative", **dots)
-    positives = marks.points(plane, theme.POSITIVE, label="positive", markeredgewidth=0)
-    plain = marks.line(plane, theme.GUIDE, linewidth=1.8, label="with no remedy")
+    dropped = marks.points(plane, {"color": theme.LIGHT}, **dots)
+    negatives = marks.points(plane, theme.NEGATIVE, **dots)
+    positives = marks.points(plane, theme.POSITIVE, markeredgewidth=0)
+    plain = marks.line(plane, theme.GUIDE, linewidth=1.8)
     halo = marks.line(plane, {"color": "white"}, linewidth=5)
-    boundary = marks.line(plane, theme.ESTIMATE, label="boundary")
+    boundary = marks.line(plane, theme.ESTIMATE)
     beyond = marks.outside(plane, theme.GUIDE)
-    key = [positives, negatives, dropped, boundary, plain]
-    figure.legend(handles=key, ncols=5, loc="outside lower left", markerscale=1.5, borderaxespad=0)
+    handle = marks.points(plane, theme.ESTIMATE, markersize=12, markeredgecolor="white")
+    theme.label(plane, 6.3, 3.7, "says yes", theme.TRUTH, ha="right")
+    theme.label(plane, -6.3, -3.3, "▲ positive", theme.POSITIVE, size=12)
+    theme.label(plane, -6.3, -4.1, "● negative", {"color": theme.BLUE}, size=12)
+    theme.label(plane, -6.3, 3.7, "- - no remedy", theme.GUIDE, size=12)
     table.set(title=f"Test set, m = {_M:,}")
     cells = _table_of_counts(table)
-    rates.set(title="Test rates", xlim=(-0.6, 2.6), ylim=(0, 1.02))
-    rates.set_xticks(range(3), ["accuracy", "recall", "precision"], rotation=30, ha="right")
-    rates.tick_params("x", pad=0)
-    rates.set_yticks([0, 0.5, 1], ["0%", "50%", "100%"])
-    heights = marks.bars(rates, theme.TEST)
-    undefined = rates.text(2, 0.03, "undefined", rotation=90, ha="center", animated=True)
 
     @lru_cache(maxsize=32)
     def untreated(prevalence: float) -> imbalance.LinearClassifier:
         return imbalance.fit(*_examples(training_noise, prevalence))
+
+    @lru_cache(maxsize=4)
+    def ranked_scores(prevalence: float) -> Floats:
+        X_test, _ = _examples(test_noise, prevalence)
+        return np.sort(untreated(prevalence).decision_function(X_test))[::-1]
+
+    def crossing(prevalence: float, k: int) -> float:
+        """Where the boundary of the top k crosses the line "feature 2 = 0"."""
+        model = untreated(prevalence)
+        return float((ranked_scores(prevalence)[k - 1] - model.b) / model.w[0])
+
+    marks.grip(plane, "k", at=crossing, near=lambda: 0)
 
     def update(prevalence: float, remedy: str, ratio: int, k: int) -> str:
         X, y = _examples(training_noise, prevalence)
         X_test, y_test = _examples(test_noise, prevalence)
         model, kept = untreated(prevalence), np.arange(_N)
         plain.set_data(*_half_plane(model, 0)[:2].T)
+        handle.set(data=([crossing(prevalence, k)], [0]), visible=remedy == "top k")
         if remedy == "subsample":
             kept = imbalance.subsample(y, ratio=ratio, seed=subsample_seed)
             model = imbalance.fit(X[kept], y[kept])
         elif remedy == "reweight":
             model = imbalance.fit(X, y, weights=imbalance.class_weights(y))
         scores = model.decision_function(X_test)
-        threshold = np.sort(scores)[-k] if remedy == "top k" else 0.0
+        threshold = ranked_scores(prevalence)[k - 1] if remedy == "top k" else 0.0
         counts = metrics.rank(y_test, scores).at(threshold)
 
         used_negatives = kept[y[kept] == -1]
@@ -196,8 +224,6 @@ def remedies(figure: Figure, rng: np.random.Generator) -> Update:
         says_yes.set_xy(corners)
         for cell, count in zip(cells, counts, strict=True):
             cell.set_text(f"{count:,}")
-        heights(range(3), np.nan_to_num([counts.accuracy, counts.recall, counts.precision]), 0.7)
-        undefined.set_visible(math.isnan(counts.precision))
         precision = (
             "undefined, because it never says yes"
             if math.isnan(counts.precision)
@@ -206,8 +232,7 @@ def remedies(figure: Figure, rng: np.random.Generator) -> Update:
         return (
             f"Trained on {(y == 1).sum():,} positives and {len(used_negatives):,} negatives, it "
             f"finds {counts.tp:,} of the {counts.tp + counts.fn:,} test positives and raises "
-            f"{counts.fp:,} false alarm{'s' * (counts.fp != 1)}: accuracy {counts.accuracy:.1%}, "
-            f"balanced accuracy {counts.balanced_accuracy:.0%}, recall {counts.recall:.0%}, "
+            f"{counts.fp:,} false alarm{'s' * (counts.fp != 1)}: recall {counts.recall:.0%}, "
             f"precision {precision}."
         )
 

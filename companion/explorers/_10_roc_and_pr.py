@@ -1,62 +1,60 @@
 """A threshold on a score, and the two curves that it traces."""
 
 from collections.abc import Callable
-from statistics import NormalDist
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from companion import metrics
+from companion import datasets, metrics
 from companion._inputs.checks import Bools, Floats, Ints
-from companion.authoring import Slider, Steps, Toggle, Update, explorer, marks, theme
+from companion.authoring import Menu, Slider, Steps, Toggle, Update, explorer, marks, theme
+from companion.explorers._curve_panels import FAINT, CurvePanels, pr_steps
+from companion.explorers._moving_labels import moving_label
 
-_FAINT = {"color": "#b8b8b8", "linestyle": "-"}
-_HERE = {"color": theme.BLACK, "markersize": 11, "markeredgecolor": "white", "clip_on": False}
-
-
-def _unit_squares(roc: Axes, pr: Axes) -> None:
-    roc.set(title="ROC curve", xlabel="false positive rate", ylabel="true positive rate")
-    pr.set(title="PR curve", xlabel="recall", ylabel="precision")
-    for axes in (roc, pr):
-        axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
-        axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
-        axes.set_yticks([0, 0.5, 1], ["0", "0.5", "1"])
+_NEGATIVE_INK = {"color": theme.BLUE}  # darker than the negatives' own colour, for text
+_CORNERS = [("TP", 6.1, 105), ("FP", 6.1, -165), ("FN", -5.9, 105), ("TN", -5.9, -165)]
 
 
-def _pr_steps(ranking: metrics.Ranking) -> tuple[Floats, Floats]:
-    """The corners of the PR staircase, two for each threshold. Its area is average precision."""
-    precision, recall, _ = ranking.pr_curve()
-    return np.repeat(np.r_[0, recall], 2)[1:-1], np.repeat(precision, 2)
+def _three_panels(figure: Figure) -> tuple[Axes, CurvePanels]:
+    """A panel for the scores, as high as the two square ones beside it."""
+    scores, roc, pr = figure.subplots(1, 3, width_ratios=[1.15, 1, 1])
+    scores.set_box_aspect(1 / 1.15)
+    return scores, CurvePanels(roc, pr)
 
 
-def _curves(
-    roc: Axes, pr: Axes, *, chance: float | None = None
-) -> Callable[[metrics.Ranking, float], metrics.Counts]:
+def _tracer(panels: CurvePanels) -> Callable[[metrics.Ranking, float], metrics.Counts]:
     """Both curves, bold as far as a falling threshold has traced them, and their setter."""
-    _unit_squares(roc, pr)
-    if chance is not None:
-        roc.plot([0, 1], [0, 1], **theme.GUIDE)
-        pr.axhline(chance, **theme.GUIDE)
-        roc.text(0.58, 0.45, "chance", color=theme.GREY, va="top")
-        pr.text(0.2, chance - 0.1, "chance", color=theme.GREY)
-    whole = [marks.line(axes, _FAINT) for axes in (roc, pr)]
-    traced = [marks.line(axes, theme.ESTIMATE, linewidth=3) for axes in (roc, pr)]
-    here = [marks.points(axes, _HERE) for axes in (roc, pr)]
+    whole, traced = panels.curves(FAINT), panels.curves(theme.ESTIMATE, linewidth=3)
+    mark = panels.dots()
 
     def trace(ranking: metrics.Ranking, theta: float) -> metrics.Counts:
-        fpr, tpr, thresholds = ranking.roc_curve()
-        recall, precision = _pr_steps(ranking)
-        passed, counts = int((thresholds[1:] >= theta).sum()), ranking.at(theta)
-        whole[0].set_data(fpr, tpr)
-        whole[1].set_data(recall, precision)
-        traced[0].set_data(fpr[: passed + 1], tpr[: passed + 1])
-        traced[1].set_data(recall[: 2 * passed], precision[: 2 * passed])
-        here[0].set_data([counts.fpr], [counts.recall])
-        here[1].set_data([counts.recall], [counts.precision])
+        whole(ranking)
+        traced(ranking, theta)
+        mark(counts := ranking.at(theta))
         return counts
 
     return trace
+
+
+def _histograms(axes: Axes, edges: Floats) -> Callable[[Bools, Floats, float], None]:
+    """Positives upwards and negatives downwards, in strong colours from the threshold on."""
+    axes.axhline(0, color=theme.GREY, linewidth=0.8)
+    axes.yaxis.set_major_formatter(lambda count, _: f"{abs(count):.0f}")
+    quarters = [
+        [marks.band(axes, style, alpha=alpha) for alpha in (0.3, 1)]
+        for style in (theme.POSITIVE, theme.NEGATIVE)
+    ]
+    place, outline = marks.vertical(axes, theme.TRUTH, linewidth=2), np.repeat(edges, 2)[1:-1]
+
+    def split(positive: Bools, scores: Floats, theta: float) -> None:
+        for sign, rows, (left, right) in zip((1, -1), (positive, ~positive), quarters, strict=True):
+            heights = sign * np.repeat(np.histogram(scores[rows], edges)[0], 2)
+            left(np.minimum(outline, theta), 0, heights)
+            right(np.maximum(outline, theta), 0, heights)
+        place(theta)
+
+    return split
 
 
 def _precision(counts: metrics.Counts) -> str:
@@ -78,107 +76,34 @@ def _precision(counts: metrics.Counts) -> str:
 def threshold(figure: Figure, rng: np.random.Generator) -> Update:
     """One threshold gives four counts, and one point on each curve."""
     y, noise = np.repeat([1, -1], [300, 700]), rng.normal(size=1000)
-    classes, roc, pr = figure.subplots(1, 3, width_ratios=[1.6, 1, 1])
-    classes.set(title="300 positives, 700 negatives", xlabel="score s", ylabel="examples")
-    classes.set(xlim=(-6.2, 6.2), ylim=(-185, 125), xticks=[-4, 0, 4])
-    classes.set_yticks([-100, 0, 100], ["100", "0", "100"])
-    classes.axhline(0, color=theme.GREY, linewidth=0.8)
-    quarters = []
-    for style, height, names in [
-        (theme.POSITIVE, 100, ("FN: missed", "TP: found")),
-        (theme.NEGATIVE, -172, ("TN: rejected", "FP: false alarm")),
-    ]:
-        ink = {"color": theme.BLUE} if style is theme.NEGATIVE else style
-        theme.label(classes, -5.9, height, names[0], ink)
-        theme.label(classes, 6.1, height, names[1], ink, ha="right", weight="bold")
-        quarters.append([marks.band(classes, style, alpha=alpha) for alpha in (0.3, 1)])
-    place = marks.vertical(classes, theme.TRUTH, linewidth=2)
-    trace = _curves(roc, pr, chance=0.3)
-    edges = np.linspace(-6, 6, 31)
-    outline = np.repeat(edges, 2)[1:-1]
+    classes, panels = _three_panels(figure)
+    classes.set(title="Positives up, negatives down", xlabel="score s", ylabel="examples")
+    classes.set(xlim=(-6.2, 6.2), ylim=(-185, 125), xticks=[-4, 0, 4], yticks=[-100, 0, 100])
+    split, trace = _histograms(classes, np.linspace(-6, 6, 31)), _tracer(panels)
+    panels.chance(0.3)
+    marks.grip(classes, "theta")
+    corners = [
+        moving_label(
+            classes,
+            "",
+            theme.POSITIVE if up > 0 else _NEGATIVE_INK,
+            ha="right" if x > 0 else "left",
+        )
+        for _, x, up in _CORNERS
+    ]
 
     def update(theta: float, separation: float) -> str:
         scores = np.clip(noise + y * separation / 2, -6, 5.99)  # so that θ can pass them all
-        for label, (left, right) in zip((1, -1), quarters, strict=True):
-            heights = label * np.repeat(np.histogram(scores[y == label], edges)[0], 2)
-            left(np.minimum(outline, theta), 0, heights)
-            right(np.maximum(outline, theta), 0, heights)
-        place(theta)
+        split(y == 1, scores, theta)
         ranking = metrics.rank(y, scores)
         counts = trace(ranking, theta)
+        for (name, x, height), corner, count in zip(_CORNERS, corners, counts, strict=True):
+            corner(x, height, f"{name} {count}")
         return (
-            f"TP = {counts.tp}, FP = {counts.fp}, FN = {counts.fn}, TN = {counts.tn}. "
-            f"{_precision(counts)}; recall {counts.recall:.0%}, false positive rate "
-            f"{counts.fpr:.1%}, F-score {counts.f_score:.2f}. Over all thresholds: AUC "
-            f"{ranking.auc:.3f}, average precision {ranking.average_precision:.3f}."
-        )
-
-    return update
-
-
-_NORMAL = NormalDist()
-_normal_cdf = np.vectorize(_NORMAL.cdf)
-
-
-def _precision_from_rates(tpr: Floats, fpr: Floats, prevalence: float) -> Floats:
-    return prevalence * tpr / (prevalence * tpr + (1 - prevalence) * fpr)
-
-
-@explorer(
-    prevalence=Steps(
-        [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9],
-        0.5,
-        label="prevalence π",
-        format=".1%",
-    ),
-    separation=Slider(0, 4, 2, step=0.1, label="separation Δ"),
-    presets={
-        "One in ten": {"prevalence": 0.1},
-        "One in a hundred": {"prevalence": 0.01},
-        "One in a thousand": {"prevalence": 0.001},
-        "Random scores": {"prevalence": 0.1, "separation": 0},
-    },
-)
-def prevalence(figure: Figure, rng: np.random.Generator) -> Update:
-    """The same scores for each class, and only the share of positives changes."""
-    noise = rng.normal(size=10_000)
-    roc, pr = figure.subplots(1, 2)
-    _unit_squares(roc, pr)
-    even = marks.line(pr, _FAINT, label="truth at\nπ = 50%")
-    sampled = [marks.line(axes, theme.ESTIMATE, linewidth=1.5) for axes in (roc, pr)]
-    exact = [marks.line(axes, theme.TRUTH) for axes in (roc, pr)]
-    roc.plot([0, 1], [0, 1], **theme.GUIDE)
-    chance = marks.line(pr, theme.GUIDE)
-    here = [marks.points(axes, _HERE) for axes in (roc, pr)]
-    pr.legend(
-        [exact[1], sampled[1], even, chance, here[1]],
-        ["truth", "a test set,\nm = 10,000", even.get_label(), "chance", "recall 80%"],
-        loc="upper left",
-        bbox_to_anchor=(1, 1),
-    )
-    # Thresholds, as distances below the positives' mean. The last one gives recall 80%.
-    z = np.r_[np.linspace(-3.7, 7.5, 225), _NORMAL.inv_cdf(0.8)]
-    tpr = _normal_cdf(z)
-
-    def update(prevalence: float, separation: float) -> str:
-        fpr = _normal_cdf(z - separation)
-        precision = _precision_from_rates(tpr, fpr, prevalence)
-        exact[0].set_data(fpr[:-1], tpr[:-1])
-        exact[1].set_data(tpr[:-1], precision[:-1])
-        even.set_data(tpr[:-1], _precision_from_rates(tpr, fpr, 0.5)[:-1])
-        chance.set_data([0, 1], [prevalence, prevalence])
-        here[0].set_data(fpr[-1:], tpr[-1:])
-        here[1].set_data(tpr[-1:], precision[-1:])
-        positive = np.arange(len(noise)) < round(prevalence * len(noise))
-        ranking = metrics.rank(positive, noise + separation * positive)
-        sampled[0].set_data(*ranking.roc_curve()[:2])
-        sampled[1].set_data(*_pr_steps(ranking))
-        return (
-            f"With {100 * prevalence:g}% positives the true AUC is "
-            f"{_NORMAL.cdf(separation / 2**0.5):.3f} and the true average precision "
-            f"{np.trapezoid(precision[:-1], tpr[:-1]):.3f} (test set: {ranking.auc:.3f} and "
-            f"{ranking.average_precision:.3f}). At recall 80% the false positive rate is "
-            f"{fpr[-1]:.1%} and the precision {precision[-1]:.1%}."
+            f"This threshold returns {counts.tp} of the 300 positives (recall {counts.recall:.0%}) "
+            f"and {counts.fp} of the 700 negatives ({counts.fpr:.0%}). {_precision(counts)}. Over "
+            f"all thresholds: AUC {ranking.auc:.3f}, average precision "
+            f"{ranking.average_precision:.3f}."
         )
 
     return update
@@ -208,50 +133,106 @@ def ranked_list(figure: Figure, rng: np.random.Generator) -> Update:
     """Walk down a list of twenty: a positive is a step up, a negative a step to the right."""
     positive, hundredths = _twenty_items(rng)
     places = np.arange(1, 21)
-    items, roc, pr = figure.subplots(1, 3, width_ratios=[1, 1.35, 1.1])
+    items, panels = _three_panels(figure)
+    roc, pr = panels.roc, panels.pr
     items.set(title="The ranked list", xlabel="score", ylabel="place", yticks=[1, 5, 10, 15, 20])
-    items.set(xlim=(-0.06, 1.06), ylim=(20.7, 0.3))
+    items.set(xlim=(-0.06, 1.06), ylim=(20.8, 0.2))
     items.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
-    returned = marks.band(items, theme.GUIDE)
-    positives = marks.points(items, theme.POSITIVE, markersize=9, label="positive")
-    negatives = marks.points(items, theme.NEGATIVE, label="negative")
-    items.legend(loc="lower right", handlelength=0.8, handletextpad=0.4, borderaxespad=0.1)
+    returned, cut = marks.band(items, theme.GUIDE), marks.line(items, theme.TRUTH, linewidth=2)
+    marks.grip(items, "k", along="y", at=lambda k: k + 0.5)
+    positives = marks.points(items, theme.POSITIVE, markersize=9)
+    negatives = marks.points(items, theme.NEGATIVE)
+    theme.label(items, 0.55, 17.6, "▲ positive", theme.POSITIVE, size=12)
+    theme.label(items, 0.55, 19.8, "● negative", _NEGATIVE_INK, size=12)
+
+    roc.set(title="ROC: a cell for each pair")
     roc.vlines(np.linspace(0, 1, 13), 0, 1, color=theme.LIGHT, linewidth=1)
     roc.hlines(np.linspace(0, 1, 9), 0, 1, color=theme.LIGHT, linewidth=1)
-    right = marks.band(roc, theme.ESTIMATE, alpha=0.25, label="right order")
-    tied = marks.band(roc, theme.GUIDE, alpha=0.4, label="tied")
-    figure.legend(handles=roc.patches, loc="outside lower center", ncols=2, borderaxespad=0)
-    area = marks.band(pr, theme.ESTIMATE, alpha=0.25)
-    trace = _curves(roc, pr)
-    roc.set(title="ROC: a cell for each pair")
+    right = marks.band(roc, theme.ESTIMATE, alpha=0.25)
+    tied = marks.band(roc, theme.GUIDE, alpha=0.4)
+    right_count = moving_label(roc, "", theme.ESTIMATE, ha="right")
+    tied_count = moving_label(roc, "", theme.GUIDE, ha="right")
+    area, trace = marks.band(pr, theme.ESTIMATE, alpha=0.25), _tracer(panels)
     straight = marks.line(pr, {"color": theme.RED}, linestyle="--", linewidth=2)
 
     def update(k: int, rounding: float, straight_lines: bool) -> str:
         scores = (hundredths - hundredths % round(100 * rounding)) / 100
-        theta = scores[k - 1] if k else np.inf
         ranking = metrics.rank(positive, scores)
-        counts = trace(ranking, theta)
+        counts = trace(ranking, scores[k - 1] if k else np.inf)
         size = counts.tp + counts.fp
-        returned([-1, 2], 0, size + 0.5 if size else 0)
+        returned([-1, 2], 0, size + 0.5)
+        cut.set_data([-1, 2], [k + 0.5, k + 0.5])
         positives.set_data(scores[positive], places[positive])
         negatives.set_data(scores[~positive], places[~positive])
+
         fpr, tpr, _ = ranking.roc_curve()
         x, low, high = np.repeat(fpr, 2)[1:-1], np.repeat(tpr[:-1], 2), np.repeat(tpr[1:], 2)
         right(x, 0, low)
         tied(x, low, high)
-        recall, precision = _pr_steps(ranking)
+        lead = scores[positive, np.newaxis] - scores[~positive]
+        in_order, ties = (lead > 0).sum(), (lead == 0).sum()
+        right_count(0.98, 0.07, f"{in_order} right")
+        tied_count(0.98, 0.2, f"{ties} tied" if ties else "")
+
+        recall, precision = pr_steps(ranking)
         area(recall, 0, precision)
         joined = np.r_[0, recall[1::2]], np.r_[1, precision[1::2]]
-        straight.set_data(*joined)
-        straight.set_visible(straight_lines)
-
-        lead = scores[positive, np.newaxis] - scores[~positive]
+        straight.set(data=joined, visible=straight_lines)
         tie = f"A threshold cannot split a tie, so it returns {size}. " if size > k else ""
         claim = f"; straight lines give {np.trapezoid(*joined[::-1]):.3f}" if straight_lines else ""
         return (
-            f"{tie}{_precision(counts)}; {counts.tp} of the 8 positives found. Of the 96 pairs, "
-            f"{(lead > 0).sum()} are in the right order and {(lead == 0).sum()} tied: "
+            f"{tie}Of the 96 pairs, {in_order} are in the right order and {ties} tied: "
             f"AUC {ranking.auc:.3f}. Average precision is {ranking.average_precision:.3f}{claim}."
+        )
+
+    return update
+
+
+_MEASUREMENTS = ["radius", "texture", "concave_points", "symmetry", "fractal_dimension"]
+_SCORES = {"as measured": lambda x: x, "cubed": lambda x: x**3, "negated": lambda x: -x}
+
+
+@explorer(
+    flagged=Slider(0, 100, 30, label="flag the top (%)"),
+    measurement=Menu(_MEASUREMENTS, label="measurement"),
+    score=Menu(list(_SCORES), label="score"),
+    presets={
+        "A weaker score": {"measurement": "texture"},
+        "No better than chance": {"measurement": "fractal_dimension"},
+        "Miss almost none": {"flagged": 70},
+    },
+)
+def tumour_curves(figure: Figure, measurement: str, score: str) -> Update:
+    """How well does one measurement tell malignant tumours from benign ones?"""
+    data = datasets.tumours()
+    malignant, scores = data["diagnosis"] == "malignant", _SCORES[score](data[measurement])
+    ranking, falling = metrics.rank(malignant, scores), np.sort(scores)[::-1]
+    classes, panels = _three_panels(figure)
+    classes.set(title=f"{len(scores)} tumours", ylabel="tumours", xlabel=f"{measurement}, {score}")
+    edges = np.histogram_bin_edges(scores, 24)
+    up, down = (np.histogram(scores[rows], edges)[0].max() for rows in (malignant, ~malignant))
+    span, room = np.ptp(edges), 0.25 * (up + down)
+    classes.set(xlim=(edges[0] - span / 25, edges[-1] + span / 25), ylim=(-down - room, up + room))
+    classes.locator_params(nbins=3)
+    corner = {"transform": classes.transAxes, "ha": "right"}
+    theme.label(classes, 1, 0.9, "malignant", theme.POSITIVE, **corner)
+    theme.label(classes, 1, 0.04, "benign", _NEGATIVE_INK, **corner)
+    split, trace = _histograms(classes, edges), _tracer(panels)
+    panels.chance(malignant.mean())
+
+    def theta(flagged: int) -> float:
+        count = round(flagged / 100 * len(scores))
+        return falling[count - 1] if count else edges[-1] + span / 50
+
+    marks.grip(classes, "flagged", at=theta)
+
+    def update(flagged: int) -> str:
+        split(malignant, scores, theta(flagged))
+        counts = trace(ranking, theta(flagged))
+        return (
+            f"Flagging from {theta(flagged):.4g} up finds {counts.tp} of the {ranking.positives} "
+            f"malignant tumours, and flags {counts.fp} of the {ranking.negatives} benign ones. "
+            f"Over all thresholds: AUC {ranking.auc:.3f}."
         )
 
     return update

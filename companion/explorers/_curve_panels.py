@@ -19,6 +19,7 @@ from companion._inputs.checks import Floats
 from companion.authoring import marks, theme
 from companion.authoring.theme import Style
 
+FAINT: Style = {"color": "#b8b8b8", "linestyle": "-"}  # a curve in the background
 _PIXELS = 1_000  # more than any panel has along one side
 
 
@@ -36,22 +37,17 @@ class CurvePanels:
 
     def draw(self, ranking: metrics.Ranking, style: Style = theme.ESTIMATE) -> None:
         """Draw a ranking's curves and chance levels once, as part of the background."""
-        self.chance(animated=False)(ranking.positives / (ranking.positives + ranking.negatives))
+        self.chance(ranking.positives / (ranking.positives + ranking.negatives))
         self.curves(style, animated=False)(ranking)
 
-    def chance(self, *, animated: bool = True) -> Callable[[float], None]:
-        """What random scores would get, and the function of the prevalence that places it."""
+    def chance(self, prevalence: float | None = None) -> None:
+        """What random scores would get: the diagonal, and the prevalence if that stands still."""
         look: dict[str, Any] = {"color": theme.GREY, "ha": "center", "va": "center", "size": 12}
         self.roc.plot([0, 1], [0, 1], **theme.GUIDE)
         self.roc.text(0.56, 0.44, "chance", rotation=45, **look)
-        (level,) = self.pr.plot([], [], animated=animated, **theme.GUIDE)
-        name = self.pr.text(0, 0, "chance", animated=animated, **look)
-
-        def place(prevalence: float) -> None:
-            level.set_data([0, 1], [prevalence, prevalence])
-            name.set_position((0.25, prevalence + (0.06 if prevalence < 0.1 else -0.07)))
-
-        return place
+        if prevalence is not None:
+            self.pr.plot([0, 1], [prevalence, prevalence], **theme.GUIDE)
+            self.pr.text(0.25, prevalence + (0.06 if prevalence < 0.1 else -0.07), "chance", **look)
 
     def curves(self, style: Style, *, animated: bool = True, **options: Any) -> Callable[..., None]:
         """Both curves, and the function of (ranking, threshold) that traces them down to there."""
@@ -69,12 +65,12 @@ class CurvePanels:
 
         return trace
 
-    def dots(self) -> Callable[[metrics.Counts], None]:
-        """One threshold's point on each curve, and the function of its counts that places them."""
+    def dots(self) -> Callable[[Any], None]:
+        """One threshold's two points, and the function of its counts or rates that places them."""
         look = {"markersize": 11, "markeredgecolor": "white", "clip_on": False, "zorder": 3}
         roc, pr = (marks.points(axes, theme.TRUTH, **look) for axes in (self.roc, self.pr))
 
-        def place(counts: metrics.Counts) -> None:
+        def place(counts: Any) -> None:
             roc.set_data([counts.fpr], [counts.recall])
             pr.set_data([counts.recall], [counts.precision])
 

@@ -49,3 +49,24 @@ def test_leave_one_out_by_hand():
     )
     assert -scores == pytest.approx([9, 2.25, 20.25])
     assert exercises.leave_one_out_by_hand.answer == pytest.approx(-scores.mean())
+
+
+@pytest.mark.parametrize(
+    ("typed", "correct"), [("10", False), ("11", False), ("10.5", True), ("21/2", True)]
+)
+def test_ten_and_a_half_is_neither_ten_nor_eleven(typed, correct):
+    assert exercises.leave_one_out_by_hand.check(typed).correct == correct
+
+
+@pytest.mark.parametrize(("step", "at_zero"), [(1, 1), (-1, -1)], ids=["first", "last"])
+def test_the_repaired_leak_may_break_ties_either_way(step, at_zero):
+    def repaired(X, y, fold):
+        errors = []
+        for k in set(fold):
+            w = y[fold != k] @ X[fold != k]
+            j = max(range(len(w))[::step], key=lambda j: round(abs(w[j]), 9))
+            scores = w[j] * X[fold == k, j]
+            errors.append(np.mean(np.where(scores == 0, at_zero, np.sign(scores)) != y[fold == k]))
+        return np.mean(errors)
+
+    assert exercises.error_without_leak.check(repaired).correct

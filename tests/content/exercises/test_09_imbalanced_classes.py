@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn.metrics import balanced_accuracy_score, precision_score
 
 from companion import exercises, imbalance
@@ -28,3 +29,24 @@ def test_the_numbers_match_scikit_learn():
 def test_the_flawed_reports_precision_falls_from_90_to_8_percent():
     assert precision_score(*outcomes(180, 20, 20, 180)) == pytest.approx(0.9)
     assert round(precision_score(*outcomes(90, 990, 10, 8910)), 2) == 0.08
+
+
+def test_scrapping_and_shipping_cost_the_same_at_the_answer():
+    p = exercises.when_to_scrap.answer
+    assert 200 * p == pytest.approx(50 * (1 - p))
+
+
+def test_eighteen_of_twenty_leave_the_recall_wide_open():
+    assert np.round(stats.binomtest(18, 20).proportion_ci(), 2).tolist() == [0.68, 0.99]
+
+
+@pytest.mark.parametrize(
+    ("name", "function"),
+    [
+        ("per_class_loss", lambda y, losses: losses[y == 1].mean() + losses[y == 0].mean()),
+        ("per_class_loss", lambda y, L: sum(L[y == c].mean() for c in (0, 1) if c in y)),
+        ("precision_at_k", lambda y, s, k: 1 - np.mean(y[np.argsort(-s)[:k]] == 0)),
+    ],
+)
+def test_negatives_taken_as_0_are_told_their_label(name, function):
+    assert "−1" in exercises.CATALOG[name].check(function).message

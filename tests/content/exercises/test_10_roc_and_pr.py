@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 import sklearn.metrics
+from scipy import stats
 
-from companion import exercises, explorers, metrics
+from companion import exercises, metrics
+from companion.two_classes import TwoClasses
 
 
 def precision_and_recall(y, s, theta):
@@ -36,8 +38,28 @@ def test_the_notebooks_own_sort_is_told_that_it_splits_ties(kind, sign):
 
 
 def test_one_score_gives_both_of_the_spam_filters_values():
-    view = explorers.prevalence()
-    assert "true average precision 0.92" in view.summary
-    view.controls["prevalence"].value = 0.02
-    assert round(float(view.summary.split("precision ")[1][:5]), 2) == 0.38
-    view.close()
+    areas = [TwoClasses(share, 2).average_precision() for share in (0.02, 0.5)]
+    assert np.round(areas, 2).tolist() == [0.38, 0.92]
+
+
+def test_the_best_of_5000_useless_substances_reaches_about_083():
+    ranks = stats.rankdata(np.random.default_rng(0).random((15, 5000, 40)), axis=-1)
+    aucs = (ranks[..., :20].sum(axis=-1) - 210) / 400
+    assert np.median(aucs.max(axis=1)) == pytest.approx(0.83, abs=0.015)
+
+
+def test_negatives_taken_as_0_are_told_their_label():
+    def rates(y, s, theta):
+        tp, fp = (np.sum(s[y == label] >= theta) for label in (1, 0))
+        return tp / (tp + fp), tp / np.sum(y == 1)
+
+    def curve(y, s):
+        thresholds = [np.inf, *np.unique(s)[::-1]]
+        return [[np.mean(s[y == label] >= theta) for theta in thresholds] for label in (0, 1)]
+
+    def auc(y, s):
+        return np.mean(s[y == 1][:, None] > s[y == 0])
+
+    assert "−1" in exercises.precision_and_recall.check(rates).message
+    assert "−1" in exercises.roc_points.check(curve).message
+    assert "−1" in exercises.auc_from_pairs.check(auc).message

@@ -1,6 +1,5 @@
 """What notebook 08 says about its figures and cells."""
 
-import itertools
 import math
 import re
 
@@ -8,24 +7,20 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from companion import explorers, polynomial, risk, splits, validation
-from companion.explorers import _08_learners as learners
-from companion.explorers._08_folds import _errors_on_noise
-from companion.explorers._08_protocols import _LEARNERS, _misses, _spreads
+from companion import cv_experiments, explorers, polynomial, risk, selection, splits, validation
+from tests.content.notebooks.cell_code import run_cells
+from tests.content.notebooks.summaries import reader
+from tests.contents import cells
+from tests.subject.test_learners import made
 
+NOTEBOOK = "08_cross_validation"
 seeds = pytest.mark.parametrize("seed", range(3))
 HOLDOUT, TWO, FIVE_BY_TWO, FIVE, TEN, LOO = range(6)
 
 
-def summary(explorer, preset=None, **controls):
-    view = explorer(**(explorer.presets[preset] if preset else {}), **controls)
-    view.close()
-    assert view.error is None
-    return view.summary
-
-
-def made(name, seed):
-    return _LEARNERS[name](np.random.default_rng(seed))
+def misses_of(learner, n, best):
+    misses, truth = cv_experiments.misses(learner, n, best)
+    return np.array(list(misses.values())), truth
 
 
 @pytest.fixture(scope="module")
@@ -44,9 +39,30 @@ def test_folds_reports_the_plain_computation(samples):
     x, y, truth = samples[3]
     train, test = list(splits.KFold(4).split(x))[2]
     error = np.mean((y[test] - np.polyval(np.polyfit(x[train], y[train], 2), x[test])) ** 2)
-    text = summary(explorers.folds, K=4, fold=3, degree=2, seed=3)
+    text = reader(explorers.folds, seed=3)(K=4, fold=3, degree=2)
     assert f"on 23 examples and validates on 7: error {error:.3f}" in text
-    assert f"true risk {truth[2]:.3f}" in text
+    best = validation.polynomial_cv(x, y, range(10), cv=splits.KFold(5)).best_degree
+    text = reader(explorers.folds, seed=3, compare=True)()
+    assert f"picks degree {best}, whose true risk is {truth[best]:.3f}" in text
+    assert f"best choice was degree {truth.argmin()}" in text
+
+
+def test_the_worked_case_of_three_folds():
+    cv = splits.KFold(3, shuffle=False)
+    result = validation.cross_validate(polynomial.Model(0), range(6), [3.0, 5, 7, 5, 1, 3], cv=cv)
+    assert [*result.fold_errors, result.mean] == pytest.approx([1, 10, 10, 7])
+
+
+def test_what_the_text_reads_off_the_students_plot():
+    names = run_cells(NOTEBOOK, "def error(")
+    x, y, rows = names["x"], names["y"], np.arange(30)
+    result = validation.polynomial_cv(x, y, range(10), cv=splits.KFold(5))
+    truth = names["task"].true_risk(polynomial.fit_degrees(x, y, 9))
+    assert (result.best_degree, truth.argmin()) == (3, 7)
+    assert truth[3] < 1.15 * truth[7]
+    assert (result.mean[7:] > 100 * truth[7:]).all()
+    assert (result.fold_errors[7:].max(axis=1) > 0.9 * result.fold_errors[7:].sum(axis=1)).all()
+    assert np.argmin([names["error"](rows, rows, degree) for degree in range(10)]) == 9
 
 
 def test_single_folds_scatter_more_with_30_folds_but_their_mean_does_not(samples):
@@ -87,49 +103,12 @@ def test_the_winners_error_is_optimistic_on_average(samples):
     assert np.mean([r.mean.min() - truth[r.best_degree] for r, (_, _, truth) in results]) < 0
 
 
-class Rule:
-    """The learners, written as their docstrings describe them. A row of X is one of `terms`."""
-
-    def __init__(self, name):
-        self.name = name
-
-    def fit(self, X, y):
-        self.X = X
-
-    def predict(self, X):
-        """The loss on each row."""
-        if self.name == "Gaussian classes":
-            return X @ self.X.sum(axis=0) < 0
-        if self.name == "straight line":
-            return (X[:, 2] - np.polyval(np.polyfit(self.X[:, 1], self.X[:, 2], 1), X[:, 1])) ** 2
-        if self.name == "four points":
-            return (X[:, 1] - self.X[:, 1].mean()) ** 2
-        vote = np.sign(self.X.sum())
-        return X[:, 0] != vote if vote else np.full(len(X), 0.5)
-
-
-@pytest.mark.parametrize("name", _LEARNERS)
-def test_the_learners_agree_with_refitting_and_with_a_large_test_set(name):
-    learner = made(name, 0)
-    terms = learner.terms(20, 0.3)
-    fresh = np.moveaxis(learner.terms(100, 0.3)[20:], 1, -1).reshape(-1, terms.shape[1])
-    risks = learner.risk(terms.sum(axis=0), 0.3)
-    for i, K in enumerate([2, 5, 10, 20]):
-        X, rule = terms[..., i].astype(float), Rule(name)
-        plain = validation.cross_validate(
-            rule, X, np.zeros(20), cv=splits.KFold(K, shuffle=False), loss=lambda y, loss: loss
-        )
-        assert learner.fold_errors(terms, K)[:, i] == pytest.approx(plain.fold_errors, abs=1e-5)
-        rule.fit(X, None)
-        assert risks[i] == pytest.approx(rule.predict(fresh).mean(), abs=0.006)
-
-
 @seeds
 @pytest.mark.parametrize(
     ("task", "n", "best"), [("Gaussian classes", 40, 0.15), ("straight line", 20, 0.25)]
 )
 def test_the_race(task, n, best, seed):
-    misses, _ = _misses(made(task, seed), n, best)
+    misses, _ = misses_of(made(task, seed), n, best)
     bias, spread = misses.mean(axis=1), misses.std(axis=1)
     assert spread[HOLDOUT] > 1.3 * spread[1:].max()
     assert set(bias.argsort()[-2:]) == {TWO, FIVE_BY_TWO}
@@ -140,35 +119,19 @@ def test_the_race(task, n, best, seed):
 
 
 @seeds
-def test_k_fold_estimates_the_risk_on_fewer_examples(seed):
-    learner = made("Gaussian classes", seed)
-    half = learner.risk(learner.terms(10, 0.15).sum(axis=0), 0.15).mean()
-    estimate = learner.fold_errors(learner.terms(20, 0.15), 2).mean()
-    assert estimate == pytest.approx(half, abs=0.01)
-
-
-@seeds
 def test_leave_one_out_gives_100_percent_on_one_close_vote_in_six(seed):
     learner = made("majority vote", seed)
-    misses, truth = _misses(learner, 20, 0.5)
+    misses, truth = misses_of(learner, 20, 0.5)
     tied = learner.terms(20, 0.5).sum(axis=(0, 1)) == 0
     assert (truth == 0.5).all() and (misses[LOO, tied] == 0.5).all()
     assert tied.mean() == pytest.approx(math.comb(20, 10) / 2**20, abs=0.025)
     assert round(2**20 / math.comb(20, 10)) == 6
+    assert (misses[LOO, ~tied] < 0).all()
     assert abs(misses[LOO].mean()) < 0.02
 
 
-@pytest.mark.parametrize("n", [2, 4, 6, 8, 10])
-def test_the_exact_correlation_of_two_folds_by_enumeration(n):
-    xy = np.array(list(itertools.product([-1.0, 1.0], repeat=n))).T
-    terms = np.stack([np.ones_like(xy), xy], axis=1)
-    errors = learners.FourPoints(np.random.default_rng(0)).fold_errors(terms, 2)
-    assert np.corrcoef(errors)[0, 1] == pytest.approx(2 * n / (3 * n - 2))
-    assert _spreads(errors)[0] == pytest.approx(2 * n / (3 * n - 2))
-
-
 def spreads(learner, K, n, best=0.25):
-    return _spreads(learner.fold_errors(learner.terms(n, best), K))
+    return cv_experiments.error_bars(learner.fold_errors(learner.terms(n, best), K))
 
 
 @seeds
@@ -187,29 +150,75 @@ def test_the_naive_error_bar_misses_either_way(seed):
 
 
 def test_the_summaries_name_the_direction():
-    assert summary(explorers.fold_correlation, "Four points, two folds").endswith("too small.")
-    assert summary(explorers.fold_correlation, "Four points, ten folds").endswith("too large.")
+    summary = reader(explorers.fold_correlation, learner="four points")
+    assert summary("Four points, two folds").endswith("too small.")
+    assert summary("Four points, ten folds").endswith("too large.")
 
 
-def test_the_leakage_table_agrees_with_the_notebooks_loop():
-    yx = np.random.default_rng(0).standard_normal((1, 5, 10, 80), dtype=np.float32)
-    rows, table = yx.reshape(50, 80), _errors_on_noise(yx)
-    for inside, kept in itertools.product([0, 1], [1, 7, 50]):
-        errors = []
-        for train, test in splits.KFold(5, shuffle=False).split(rows):
-            best = np.abs((rows[train] if inside else rows).sum(axis=0)).argsort()[-kept:]
-            errors.append(np.mean(rows[test][:, best] @ rows[train][:, best].sum(axis=0) < 0))
-        assert table[inside, 0, kept - 1] == pytest.approx(np.mean(errors))
+def test_the_race_names_the_widest_protocol_and_the_bias_of_training_on_half():
+    misses, _ = misses_of(made("Gaussian classes", 0), 40, 0.15)
+    summary = reader(explorers.protocol_race)()
+    assert f"hold-out has the largest spread: {misses[HOLDOUT].std():.3f}" in summary
+    assert f"bias of {misses[FIVE_BY_TWO].mean():+.3f}" in summary
+
+
+@pytest.fixture(scope="module")
+def vote():
+    code = next(c.source for c in cells(NOTEBOOK, "code") if "def vote_error" in c.source)
+    names = run_cells(NOTEBOOK)
+    exec(code.partition("print(")[0], names)
+    return names
+
+
+@seeds
+def test_stratifying_cures_the_close_vote(vote, seed):
+    for K in (2, 5, 10):
+        assert vote["vote_error"](splits.KFold(K, stratify=True, seed=seed)) == 0.5
+    plain = [vote["vote_error"](splits.KFold(10, seed=100 * seed + i)) for i in range(100)]
+    assert np.mean(plain) == pytest.approx(9 / 19 + 10 / 19 / 2, abs=0.03)
+
+
+@pytest.mark.parametrize(("separation", "at_most"), [(0, 0.8), (1, 1.1)])
+def test_stratifying_helps_a_close_vote_and_otherwise_does_no_harm(separation, at_most):
+    """One Gaussian feature, and the most accurate rule for the training set's class ratio."""
+
+    def threshold(y):
+        return np.log((np.sum(y < 0) + 0.5) / (np.sum(y > 0) + 0.5)) / max(separation, 1e-9)
+
+    rng, misses = np.random.default_rng(0), []
+    while len(misses) < 200:
+        y = rng.choice([-1, 1], 20)
+        if abs(y.sum()) > 10:  # too few of one class for five folds
+            continue
+        x = rng.normal(y * separation / 2)
+        truth = stats.norm.cdf(threshold(y) * np.array([1, -1]) - separation / 2).mean()
+        estimates = [
+            [np.mean((x[b] >= threshold(y[a])) != (y[b] > 0)) for a, b in cv.split(x, y)]
+            for cv in (splits.KFold(5), splits.KFold(5, stratify=True))
+        ]
+        misses.append(np.mean(estimates, axis=1) - truth)
+    plain, stratified = np.mean(np.square(misses), axis=0)
+    assert stratified < at_most * plain
+
+
+def test_the_recipes_interval_holds_the_true_risk():
+    task, hits = risk.Task("sine", noise=0.3), []
+    for seed in range(100):
+        x, y, test = selection.set_aside(*task.sample(300, seed=seed))
+        degree = validation.polynomial_cv(x, y, range(10), cv=10).best_degree
+        model = polynomial.fit(x, y, degree)
+        low, high = test.report({"winner": model}).intervals["winner"]
+        hits.append(low <= task.true_risk(model) <= high)
+    assert np.mean(hits) >= 0.9
 
 
 @seeds
 def test_the_illusion_grows_with_the_features_and_only_before_the_folds(seed):
-    view = explorers.leakage(features=2000, kept=20, seed=seed)
+    summary = reader(explorers.leakage, seed)
 
     def errors(**controls):
-        for name, value in controls.items():
-            view.controls[name].value = value
-        return [float(number) for number in re.findall(r"(\d+\.\d)%", view.summary)]
+        text = summary("2,000 features", **controls)
+        return [float(number) for number in re.findall(r"(\d+\.\d)%", text)]
 
     before, inside = np.transpose([errors(features=p) for p in (20, 50, 200, 2000)])
     assert before[0] == inside[0]
@@ -217,4 +226,3 @@ def test_the_illusion_grows_with_the_features_and_only_before_the_folds(seed):
     assert before[-1] == pytest.approx(5, abs=2.5)
     assert inside == pytest.approx(50, abs=4.5)
     assert errors(kept=1)[0] == pytest.approx(30, abs=3)
-    view.close()

@@ -5,38 +5,49 @@ from functools import cache
 
 import numpy as np
 import pytest
-from matplotlib.figure import Figure
 from scipy import stats
+from sklearn.neighbors import KNeighborsClassifier
 
-from companion import explorers, imbalance, metrics
-from companion.explorers._09_imbalanced_classes import _best_threshold, _examples, _measures
+from companion import explorers, imbalance, metrics, splits, validation
+from companion.two_classes import TwoClasses
+from tests.content.notebooks.cell_code import run_cells
+from tests.content.notebooks.summaries import reader
 
 SEEDS = range(8)
 
 
+@cache
+def notebook():
+    return run_cells(
+        "09_imbalanced_classes",
+        "def examples(",
+        "def cross_validated_precision(",
+        "class Linear",
+    )
+
+
 def best(prevalence, separation):
-    return _measures(_best_threshold(prevalence, separation), prevalence, separation)
+    task = TwoClasses(prevalence, separation)
+    theta = task.most_accurate_threshold()
+    return [task.accuracy(theta), task.recall(theta), task.balanced_accuracy(theta)]
 
 
-@pytest.mark.parametrize(("prevalence", "separation"), [(0.01, 1.5), (0.3, 0.4), (0.001, 5)])
-def test_no_threshold_is_more_accurate_than_the_one_drawn(prevalence, separation):
-    x = np.linspace(-8, 8, 16001)
-    recall, rejected = stats.norm.sf(x, separation / 2), stats.norm.cdf(x, -separation / 2)
-    accuracy = prevalence * recall + (1 - prevalence) * rejected
-    i = accuracy.argmax()
-    expected = [accuracy[i], recall[i], (recall[i] + rejected[i]) / 2]
-    assert best(prevalence, separation) == pytest.approx(expected, abs=2e-4)
+def test_the_rates_of_the_worked_case():
+    counts = metrics.Counts(tp=9, fp=50, fn=1, tn=940)
+    rates = counts.recall, 1 - counts.fpr, counts.precision, counts.f_score
+    assert np.round(rates, 2).tolist() == [0.9, 0.95, 0.15, 0.26]
 
 
 def test_the_best_threshold_moves_right_as_positives_get_rarer():
-    assert np.all(np.diff([_best_threshold(p, 1.5) for p in (0.5, 0.3, 0.1, 0.01, 0.001)]) > 0)
+    tasks = [TwoClasses(share, 1.5) for share in (0.5, 0.3, 0.1, 0.01, 0.001)]
+    assert np.all(np.diff([task.most_accurate_threshold() for task in tasks]) > 0)
 
 
 def test_at_one_percent_the_best_classifier_is_nearly_always_no():
-    update = explorers.always_no._stage(Figure())
-    assert "finds 77.3%" in update(0.5, 1.5)
-    assert "finds 1.0%" in update(0.01, 1.5)
-    assert "finds 94.3%" in update(0.01, 5)
+    summary = reader(explorers.always_no)
+    assert "finds 77.3%" in summary("Equal classes")
+    assert "finds 1.0%" in summary("The lecture's 1%")
+    assert "finds 94.3%" in summary("Rare but easy")
     assert 0 < best(0.01, 1.5)[0] - 0.99 < 0.0001
     assert best(0.01, 3)[1] < 0.5 < best(0.01, 3.1)[1]
 
@@ -48,10 +59,10 @@ def test_without_separation_always_no_is_the_best():
 @cache
 def remedies(seed):
     """The counts that the explorer reports, for each remedy."""
-    update = explorers.remedies._stage(Figure(), np.random.default_rng(seed))
+    summary = reader(explorers.remedies, seed)
 
     def counts(remedy, ratio=5, k=10):
-        text = update(0.01, remedy, ratio, k).replace(",", "")
+        text = summary(remedy=remedy, ratio=ratio, k=k).replace(",", "")
         tp, fp = map(int, re.search(r"finds (\d+) of the 100 .* raises (\d+)", text).groups())
         return metrics.Counts(tp, fp, 100 - tp, 9900 - fp)
 
@@ -93,7 +104,7 @@ def test_the_untreated_score_has_a_clean_top_and_can_find_most_positives(seed):
 @cache
 def trained(seed):
     rng = np.random.default_rng(seed)
-    X, y = _examples(rng.normal(size=(2000, 2)), 0.01)
+    X, y = notebook()["examples"](2000, rng)
     kept = imbalance.subsample(y, seed=rng)
     subsampled = imbalance.fit(X[kept], y[kept])
     precision = np.mean(y[kept][subsampled.predict(X[kept]) == 1] == 1)
@@ -113,8 +124,65 @@ def test_the_subsampled_boundary_turns_more_than_the_reweighted_one():
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_lower_threshold_on_the_untreated_score_does_about_as_well(seed):
-    X, y = _examples(np.random.default_rng(100 + seed).normal(size=(10_000, 2)), 0.01)
+    X, y = notebook()["examples"](10_000, np.random.default_rng(100 + seed))
     plain, _, reweighted, _ = trained(seed)
     returned = reweighted.predict(X) == 1
     as_many = imbalance.top(plain.decision_function(X), returned.sum())
     assert np.sum(y[as_many] == 1) == pytest.approx(np.sum(y[returned] == 1), abs=4)
+
+
+def true_rates(model, theta=0):
+    """The exact recall and false positive rate of a linear classifier on the notebook's classes."""
+    means = model.b + np.array([1, -1]) * (model.w @ [0.8, 0.6])
+    return stats.norm.sf(theta, means, np.linalg.norm(model.w))
+
+
+def test_only_subsampling_inside_the_folds_estimates_the_true_precision():
+    precision, found = notebook()["cross_validated_precision"], []
+    for seed in range(30):
+        X, y = notebook()["examples"](2000, np.random.default_rng(seed))
+        rows = imbalance.subsample(y, seed=seed)
+        recall, fpr = true_rates(imbalance.fit(X[rows], y[rows]))
+        found.append([precision(X[rows], y[rows]), precision(X, y), recall / (recall + 99 * fpr)])
+    before, inside, truth = np.mean(found, axis=0)
+    assert before > 0.75
+    assert [inside, truth] == pytest.approx([0.05, 0.05], abs=0.008)
+
+
+def test_the_cheapest_out_of_fold_threshold_is_nearly_the_cheapest_there_is():
+    def cost(recall, fpr):
+        return 20 * 0.01 * (1 - recall) + 0.99 * fpr
+
+    task, costs = TwoClasses(0.01, 2), []
+    least = cost(task.recall(task.thresholds()), task.fpr(task.thresholds())).min()
+    for seed in range(30):
+        X, y = notebook()["examples"](2000, np.random.default_rng(seed))
+        cv, model = splits.KFold(5, stratify=True), imbalance.fit(X, y)
+        scores = validation.out_of_fold_scores(notebook()["Linear"](), X, y, cv=cv)
+        theta = metrics.rank(y, scores).cheapest_threshold(miss=20, false_alarm=1)
+        costs.append([cost(*true_rates(model, theta)), cost(*true_rates(model))])
+    chosen, at_zero = np.transpose(costs)
+    assert chosen.mean() < 1.12 * least
+    assert (chosen < at_zero).all()
+
+
+def test_a_flexible_models_training_scores_suggest_a_dearer_threshold():
+    X_new, y_new = notebook()["examples"](10_000, np.random.default_rng(99))
+    costs = []
+    for seed in range(5):
+        X, y = notebook()["examples"](2000, np.random.default_rng(seed))
+        model = KNeighborsClassifier(50, weights="distance").fit(X, y)
+        new = metrics.rank(y_new, model.predict_proba(X_new)[:, 1])
+        fair = validation.out_of_fold_scores(model, X, y, cv=splits.KFold(5, stratify=True))
+        for scores in (fair, model.predict_proba(X)[:, 1]):
+            counts = new.at(metrics.rank(y, scores).cheapest_threshold(miss=20, false_alarm=1))
+            costs.append(20 * counts.fn + counts.fp)
+    assert np.mean(costs[::2]) < 0.8 * np.mean(costs[1::2])
+
+
+def test_where_a_reweighted_model_says_a_half_the_truth_is_about_the_prevalence():
+    models = [trained(seed)[2] for seed in range(40)]
+    direction = np.array([0.8, 0.6])
+    crossing = np.mean([-model.b / (model.w @ direction) for model in models])
+    odds = np.exp(2 * crossing) / 99  # by Bayes' rule, on the line through both means
+    assert odds / (1 + odds) == pytest.approx(0.01, abs=0.003)

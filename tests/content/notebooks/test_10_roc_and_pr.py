@@ -7,10 +7,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 import sklearn.metrics
-from matplotlib.figure import Figure
-from scipy import integrate, stats
 
 from companion import datasets, explorers, metrics
+from tests.content.notebooks.summaries import reader
 
 SEEDS = range(5)
 TUMOURS = datasets.tumours()
@@ -19,8 +18,10 @@ MALIGNANT = TUMOURS["diagnosis"] == "malignant"
 
 @cache
 def staged(name, seed):
-    """An explorer's update, which gives its summary without drawing."""
-    return explorers.CATALOG[name]._stage(Figure(), np.random.default_rng(seed))
+    """An explorer's summary, as a function of its controls in their order."""
+    explorer = explorers.CATALOG[name]
+    summary = reader(explorer, seed)
+    return lambda *values: summary(**dict(zip(explorer.controls, values, strict=True)))
 
 
 def read(pattern, summary):
@@ -30,17 +31,25 @@ def read(pattern, summary):
 
 def counts(seed, theta, separation):
     summary = staged("threshold", seed)(theta, separation)
-    return metrics.Counts(*read("TP = #, FP = #, FN = #, TN = #", summary))
+    tp, fp = read("returns # of the 300 .* and # of the 700", summary)
+    return metrics.Counts(tp, fp, 300 - tp, 700 - fp)
 
 
 def test_the_first_explorer_opens_on_the_scores_of_the_cells():
     y = np.repeat([1, -1], [300, 700])
     s = np.random.default_rng(0).normal(size=1000) + y * 1.5 / 2
     (tn, fp), (fn, tp) = sklearn.metrics.confusion_matrix(y == 1, s >= 0)
-    view = explorers.threshold()
-    view.close()
-    assert f"TP = {tp}, FP = {fp}, FN = {fn}, TN = {tn}." in view.summary
-    assert f"AUC {sklearn.metrics.roc_auc_score(y, s):.3f}" in view.summary
+    assert counts(0, 0, 1.5) == (tp, fp, fn, tn)
+    assert f"AUC {sklearn.metrics.roc_auc_score(y, s):.3f}" in reader(explorers.threshold)()
+
+
+def test_the_worked_list_of_five():
+    y, s = [1, -1, 1, -1, -1], [9, 7, 6, 4, 1]
+    precision, recall, _ = metrics.rank(y, s).pr_curve()
+    assert precision == pytest.approx([1, 1 / 2, 2 / 3, 1 / 2, 2 / 5])
+    assert recall == pytest.approx([1 / 2, 1 / 2, 1, 1, 1])
+    assert sklearn.metrics.average_precision_score(y, s) == pytest.approx(5 / 6)
+    assert sklearn.metrics.roc_auc_score(y, s) == pytest.approx(5 / 6)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -67,27 +76,21 @@ def test_separation_lifts_both_curves_from_their_chance_levels(seed):
     assert (np.diff(areas, axis=0) > 0).all()
 
 
-@pytest.mark.parametrize("prevalence", [0.9, 0.5, 0.01, 0.001])
-def test_the_true_areas_match_numerical_integration(prevalence):
-    def precision(x):
-        found = prevalence * stats.norm.sf(x, 2)
-        return found / (found + (1 - prevalence) * stats.norm.sf(x))
-
-    x = np.linspace(-6, 10, 2001)
-    average = integrate.simpson(precision(x) * stats.norm.pdf(x, 2), x=x)
-    auc = integrate.simpson(stats.norm.cdf(x) * stats.norm.pdf(x, 2), x=x)
-    summary = staged("prevalence", 0)(prevalence, 2)
-    assert read("AUC is # and .*? precision #", summary) == pytest.approx([auc, average], abs=6e-4)
-    assert "false positive rate is 12.3%" in summary
+def test_the_roc_curve_and_its_dot_stay_put_while_average_precision_sinks():
+    summaries = [staged("prevalence", 0)(share, 2) for share in (0.9, 0.5, 0.01, 0.001)]
+    assert all("AUC is 0.921" in text and "rate is 12.3%" in text for text in summaries)
+    assert (np.diff([read("average precision #", text)[0] for text in summaries]) < 0).all()
 
 
 def test_about_15_in_16_alarms_are_false_in_the_town():
-    (precision,) = read("and the precision #%", staged("prevalence", 0)(0.01, 2))
+    (precision,) = read("and its precision #%", staged("prevalence", 0)(0.01, 2))
     assert round(100 / precision) == 16
 
 
 def measured(seed, prevalence, separation):
-    return read("test set: # and #", staged("prevalence", seed)(prevalence, separation))
+    positive = np.arange(10_000) < round(10_000 * prevalence)
+    ranking = metrics.rank(positive, np.random.default_rng(seed).normal(separation * positive))
+    return np.array([ranking.auc, ranking.average_precision])
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -131,7 +134,8 @@ def test_two_positives_in_twenty_get_more_than_their_prevalence_by_chance():
 
 
 def tumours(measurement="radius", score="as measured"):
-    return explorers.tumour_curves._stage(Figure(), measurement, score)
+    summary = reader(explorers.tumour_curves, measurement=measurement, score=score)
+    return lambda flagged: summary(flagged=flagged)
 
 
 @pytest.mark.parametrize("measurement", ["radius", "concave_points"])

@@ -6,11 +6,14 @@ subtracting that fold's sums from the total. Arrays have the axes (..., term, da
 
 import math
 from abc import ABC, abstractmethod
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from companion.distributions import gaussian_above, gaussian_cutoff
+
+__all__: list[str] = []
 
 Array = NDArray[Any]
 MOST, SETS = 100, 2000  # examples in a data set, and data sets
@@ -50,15 +53,15 @@ class GaussianClasses(Learner):
 
     def terms(self, n: int, best: float) -> Array:
         yx = np.stack(self.examples[:n], dtype=np.float32)
-        yx[:, 0] -= NormalDist().inv_cdf(best)  # μ lies along the first axis
+        yx[:, 0] += gaussian_cutoff(best)  # μ lies along the first axis
         return yx
 
     def loss(self, sums: Array, terms: Array) -> Array:
         return np.einsum("...ts,...ts->...s", sums, terms) < 0
 
     def risk(self, sums: Array, best: float) -> Array:
-        margins = -NormalDist().inv_cdf(best) * sums[0] / np.linalg.norm(sums, axis=0)
-        return np.array([math.erfc(margin / math.sqrt(2)) / 2 for margin in margins.tolist()])
+        margin = gaussian_cutoff(best) * sums[0] / np.linalg.norm(sums, axis=0)  # w·μ / |w|
+        return gaussian_above(margin)
 
 
 class StraightLine(Learner):
