@@ -14,6 +14,7 @@ def page(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
+@pytest.mark.house_style
 @pytest.mark.parametrize("path", decks.lectures(ROOT / "notebooks"), ids=lambda path: path.stem)
 def test_a_running_order_follows_its_deck_for_90_minutes(path):
     order = page("lecturers.md").partition(f"\n`companion present {path.stem[:2]}`")[2]
@@ -43,3 +44,15 @@ def test_the_example_runs(name, tmp_path, monkeypatch):
     names = {}
     exec(example, names)
     assert names["feedback"].message if "feedback" in names else names["view"].error is None
+
+
+def test_the_examples_of_questions_run_twice_and_take_their_answers():
+    examples = re.findall(r"```python\n(.*?)```", page("questions.md"), re.DOTALL)
+    names = {}
+    for example in examples * 2:
+        exec(example, names)
+    assert names["test_size"].check("2,500") and not names["test_size"].check("50")
+    assert names["which_set"].check("b")
+    assert names["error_rate"].check(lambda y, guess: 1 - (y == guess).mean())
+    assert "accuracy" in names["error_rate"].check(lambda y, guess: (y == guess).mean()).message
+    assert "Predict" in repr(names["vote"])

@@ -33,6 +33,7 @@ def links(path):
     return [link for link in re.findall(r"\]\(([^)\s]+)\)", prose) if "://" not in link]
 
 
+@pytest.mark.house_style
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_resolve(page):
     for link in links(page):
@@ -42,16 +43,19 @@ def test_links_resolve(page):
         assert not anchor or anchor in anchors(target), link
 
 
+@pytest.mark.house_style
 def test_the_start_links_to_every_notebook():
     linked = {link.removesuffix(".ipynb") for link in links(ROOT / "notebooks/00_start_here.ipynb")}
     assert linked == set(NOTEBOOKS) - {"00_start_here"}
 
 
+@pytest.mark.house_style
 def test_the_readme_links_to_every_page_of_the_docs():
     pages = {f"docs/{path.name}" for path in ROOT.glob("docs/*.md")}
     assert pages <= {link.partition("#")[0] for link in links(ROOT / "README.md")}
 
 
+@pytest.mark.house_style
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_link_calls_a_notebook_by_its_title(page):
     for title, notebook in re.findall(

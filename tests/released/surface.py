@@ -57,8 +57,8 @@ def commands():
 
 def keywords(explorer):
     """Each keyword, with its control's ends or options where these are fixed."""
-    found = dict.fromkeys(explorer._defaults)
-    for name, control in explorer._controls.items():
+    found = dict.fromkeys(explorer.defaults)
+    for name, control in explorer.controls.items():
         if hasattr(control, "low"):
             found[name] = {"ends": [control.low, control.high]}
         elif isinstance(getattr(control, "options", None), list | tuple):

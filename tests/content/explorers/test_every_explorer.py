@@ -9,13 +9,14 @@ import pytest
 from matplotlib.text import Text
 
 from companion import explorers
+from companion.authoring._explorers.drawing import Drawing
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 SLIDERS = (ipywidgets.IntSlider, ipywidgets.FloatSlider, ipywidgets.SelectionSlider)
 
 
-@pytest.fixture(params=list(explorers.CATALOG))
+@pytest.fixture(params=list(explorers.CATALOG), scope="module")
 def view(request):
     opened = explorers.CATALOG[request.param]()
     yield opened
@@ -40,26 +41,23 @@ def assert_sound(view):
     assert not re.search(r"\b(nan|inf|None)\b|np\.|[-−]0\.0+(?![\d])", view.summary), view.summary
 
 
-def assert_as_if_fresh(view):
+def seen(view):
     assert_sound(view)
-    fresh = view._source(**view._values)
-    fresh.close()
-    assert view.summary == fresh.summary, view._values
-    assert view.image == fresh.image, view._values
+    return view._values, view.summary, view.image
 
 
-def test_each_control_at_its_ends(view):
+def each_control_at_its_ends(view):
     opening = view.summary, view.image
     for widget in view.controls.values():
         for value in ends(widget):
             if value != widget.value:
                 widget.value = value
-                assert_as_if_fresh(view)
+                yield seen(view)
         view.reset()
         assert (view.summary, view.image) == opening
 
 
-def test_seeded_combinations_of_ends(view):
+def seeded_combinations_of_ends(view):
     rng = np.random.default_rng(0)
     widgets = list(view.controls.values())
     for attempt in range(8):
@@ -68,34 +66,49 @@ def test_seeded_combinations_of_ends(view):
                 widgets[position].value = values[rng.integers(len(values))]
                 assert_sound(view)
         if attempt % 4 == 3:
-            assert_as_if_fresh(view)
+            yield seen(view)
 
 
-def test_presets_and_new_sample(view):
-    presets = view._source.presets
-    assert presets, "every explorer names its teaching moments"
-    for name, values in presets.items():
+def presets_and_new_sample(view):
+    for name, values in view.presets.items():
         view._panel.buttons[name].click()
         assert_sound(view)
         assert {control: view._values[control] for control in values} == values
-    assert_as_if_fresh(view)
+    yield seen(view)
     if "New sample" in view._panel.buttons:
         view.reset()
         before = view.image
         view._panel.buttons["New sample"].click()
         assert view.image != before
-        assert_as_if_fresh(view)
+        yield seen(view)
 
 
+def test_every_frame_is_sound_and_independent_of_the_path_to_it(view):
+    walks = each_control_at_its_ends, seeded_combinations_of_ends, presets_and_new_sample
+    frames = [frame for walk in walks for frame in walk(view)]
+    # A fresh figure for each frame is slow. One that meets them in reverse has another past too.
+    witness = Drawing(view._source)
+    for state, summary, image in reversed(frames):
+        frame = witness.frame(state)
+        assert (frame.summary, frame.image) == (summary, image), state
+
+
+@pytest.mark.house_style
+def test_every_explorer_names_its_teaching_moments_as_presets(view):
+    assert view.presets
+
+
+@pytest.mark.house_style
 def test_sliders_leave_the_stage_alone_and_all_controls_have_labels(view):
     for name, widget in view.controls.items():
         assert widget.description
         if isinstance(widget, SLIDERS):
-            assert name not in view._source._staged_by
+            assert name not in view._source.staged_by
             assert widget.continuous_update
 
 
 def test_no_still_text_is_clipped_or_overlaps_another(view, monkeypatch):
+    view.reset()
     figure, drawn = view._canvas.figure, {}
 
     def record(text, renderer, draw=Text.draw):

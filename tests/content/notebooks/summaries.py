@@ -11,10 +11,10 @@ from companion.authoring._explorers.controls import call
 def reader(explorer, seed=0, **staged):
     """A function of a preset's name and further controls, which returns the summary."""
     given = {"figure": Figure(), "rng": np.random.default_rng(seed), "seed": seed}
-    update = call(explorer._stage, explorer._defaults | staged | given)
+    update = call(explorer.stage, explorer.defaults | staged | given)
 
     def summary(preset=None, **controls):
-        start = explorer._defaults | (explorer.presets[preset] if preset else {})
+        start = explorer.defaults | (explorer.presets[preset] if preset else {})
         return call(update, start | controls)
 
     return summary

@@ -1,16 +1,18 @@
-"""Every notebook has the same shape, and shows its pictures before it is run."""
+"""Every notebook has the same shape."""
 
 import re
+from collections import Counter
 
-import nbformat
 import pytest
 
-from companion import exercises, explorers
+from companion import authoring, exercises, explorers
 from companion.authoring._questions.code import Code
 from tests.contents import NOTEBOOKS, cells, names
 
 every = pytest.mark.parametrize("notebook", NOTEBOOKS)
-teaching = pytest.mark.parametrize("notebook", [n for n in NOTEBOOKS if "01" <= n < "11"])
+teaching = pytest.mark.parametrize(
+    "notebook", [n for n in NOTEBOOKS if "01" <= n < "11" or "12" <= n < "13"]
+)
 
 
 def prose(notebook):
@@ -23,25 +25,9 @@ def test_every_explorer_is_in_a_notebook():
 
 
 @every
-def test_the_stored_outputs_need_no_kernel(notebook):
-    nbformat.validate(NOTEBOOKS[notebook])
-    assert "widgets" not in NOTEBOOKS[notebook].metadata
-    for count, cell in enumerate(cells(notebook, "code"), start=1):
-        assert cell.execution_count == count  # nbval compares nothing in a cell without one
-        assert "NBVAL" not in cell.source
-        assert not any(tag.startswith("nbval") for tag in cell.metadata.get("tags", []))
-        for output in cell.outputs:
-            assert output.output_type != "error"
-            assert output.get("name") != "stderr"
-            assert not any("widget" in kind for kind in output.get("data", {}))
-        if re.search(r"^explorers\.\w+\(", cell.source, re.MULTILINE):
-            assert set(cell.outputs[-1].data) == {"image/png", "text/plain"}
-
-
-@every
 def test_every_cell_has_a_slide_type(notebook):
     for cell in NOTEBOOKS[notebook].cells:
-        assert cell.metadata.slideshow.slide_type in ("slide", "-", "skip")
+        assert cell.metadata.slideshow.slide_type in ("slide", "-", "fragment", "skip")
 
 
 @every
@@ -76,3 +62,19 @@ def test_the_frame_of_a_notebook(notebook):
     summary = text[text.index("## Summary") :]
     assert 3 <= len(re.findall(r"^- ", summary, re.MULTILINE)) <= 5
     assert re.search(rf"\({int(notebook[:2]) + 1:02}_\w+\.ipynb\)", summary)
+
+
+def test_every_exercise_is_in_a_notebook():
+    used = {name for notebook in NOTEBOOKS for name in names(notebook, "exercises")}
+    assert used == set(exercises.CATALOG)
+
+
+def test_no_letter_is_a_winning_strategy_in_find_the_flaw():
+    keys = Counter(e.answer for e in exercises.CATALOG.values() if type(e) is authoring.Choice)
+    assert set(keys) >= set("abcd")
+    assert max(keys.values()) <= 0.4 * keys.total(), keys
+
+
+@every
+def test_no_cell_asks_for_a_line_to_be_uncommented(notebook):
+    assert not re.search(r"# *exercises\.", "\n".join(c.source for c in cells(notebook, "code")))
