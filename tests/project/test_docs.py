@@ -25,7 +25,7 @@ def test_a_running_order_follows_its_deck_for_90_minutes(path):
     presses = {name.strip(" `"): presets for *_, name, presets in rows if name.strip()}
     slides = decks.load(path, ROOT / "notebooks").slides
     code = "\n".join(cell.source for slide in slides for cell in slide.cells)
-    assert list(presses) == list(dict.fromkeys(re.findall(r"explorers\.(\w+)", code)))
+    assert list(presses) == list(dict.fromkeys(re.findall(r"explorers\.(\w+)\(", code)))
     for name, presets in presses.items():
         assert set(re.findall(r"\*\*(.+?)\*\*", presets)) <= set(explorers.CATALOG[name].presets)
 
