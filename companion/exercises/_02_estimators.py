@@ -9,13 +9,13 @@ predict_sampling_distribution = Prediction(
     "Many people each collect 50 observations. Half of them report the mean of all 50. The lazy "
     "half report just their first observation. How do the lazy estimates compare?",
     right={
-        "They centre on the truth too, but scatter more": "The first observation has expectation "
+        "They centre on the truth, and scatter more": "The first observation has expectation "
         "μ, like every other one. But nothing averages its noise away."
     },
     wrong={
-        "They centre off the truth, but scatter no more": "To which side would a first "
+        "They centre off the truth, and scatter no more": "To which side would a first "
         "observation lean, and why would it be as steady as an average?",
-        "They centre off the truth, and scatter more too": "A lazy estimate is often far off. "
+        "They centre off the truth, and scatter more": "A lazy estimate is often far off. "
         "But is it too high more often than it is too low?",
         "They centre on the truth, and scatter no more": "Each single observation scatters "
         "alike, but a mean is not a single observation: its errors partly cancel.",

@@ -153,10 +153,8 @@ def _quality(axes: Axes) -> Callable[[float, Mapping[str, estimators.Quality]], 
             line.set_visible(bool(qualities))
         biases = [f"{quality.bias:z.2f} {name}" for name, quality in qualities.items()]
         variances = [f"{quality.variance:.2f} {name}" for name, quality in qualities.items()]
-        name_bias(_LEFT, 1.44, "\n".join(["bias: the gap", *biases]) * bool(qualities))
-        name_variance(
-            _LEFT, 0.98, "\n".join(["variance: the width²", *variances]) * bool(qualities)
-        )
+        name_bias(_LEFT, 1.44, "\n".join(["bias: brown bar", *biases]) * bool(qualities))
+        name_variance(_LEFT, 0.98, "\n".join(["variance: blue bar²", *variances]) * bool(qualities))
         if qualities:
             bias, variance = qualities["simulated"]
             centre.set_data([mu + bias] * 2, [0, _BIAS_AT + 0.05])

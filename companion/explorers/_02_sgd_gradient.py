@@ -47,13 +47,13 @@ def sgd_gradient(figure: Figure, rng: np.random.Generator) -> Update:
     true = marks.line(surface, theme.TRUTH, linewidth=3.5)
     ring = {"markerfacecolor": "none", "markeredgewidth": 3, "markersize": 17}
     average = marks.points(surface, theme.ESTIMATE, **ring)
-    here = marks.points(surface, theme.TRUTH, markersize=11, markerfacecolor="white")
+    cross = marks.line(surface, theme.GUIDE, zorder=1)
     gone = marks.outside(surface, theme.ESTIMATE)
     # The arrows point anywhere, so their names keep to one line below all that can be reached.
     theme.label(surface, -3.2, -1.85, "→ all data", theme.TRUTH)
     theme.label(surface, -1.35, -1.85, "→ a batch  ○ their average", theme.ESTIMATE)
-    marks.grip(surface, "intercept", near=lambda slope: slope)
-    marks.grip(surface, "slope", along="y", near=lambda intercept: intercept)
+    marks.grip(surface, "intercept")
+    marks.grip(surface, "slope", along="y")
 
     scatter.set(title="Error of the estimated gradient", xlabel="batch size b", ylim=(-18, 150))
     scatter.set(xlim=(0.3, _N + 0.7), xticks=[1, 5, 10, 15, 20], yticks=[0, 50, 100, 150])
@@ -77,7 +77,7 @@ def sgd_gradient(figure: Figure, rng: np.random.Generator) -> Update:
         single.set_data(*_arrows(w, tips, 0.13))
         true.set_data(*_arrows(w, np.array([w - _STEP * v]), 0.22))
         average.set_data(*(w - _STEP * mean)[:, None])
-        here.set_data([intercept], [slope])
+        cross.set_data([intercept, intercept, np.nan, -3.3, 3.3], [-2, 3.5, np.nan, slope, slope])
         gone(*tips.T)
         deviation.set_data(sizes, errors)
         name_deviation(6, errors[5] + 4)
