@@ -2,7 +2,7 @@
 
 import html
 import re
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
@@ -29,12 +29,27 @@ def typeset(latex: str, *, block: bool) -> str:
         return f'<code class="not-typeset">{html.escape(latex)}</code>'
     for part in math.iter():
         part.text = html.unescape(part.text or "")
-        if part.tag == "mover" and part[-1].text in ("&#x0005E;", "^"):
-            part[-1].text = "\N{COMBINING CIRCUMFLEX ACCENT}"  # a hat that sits on its letter
-            part.set("accent", "true")
-        if part.tag == "mo" and part.text.isalpha() and len(part.text) > 1:  # Var, min
-            part.attrib |= {"lspace": "0.1em", "rspace": "0.1em"}
-        if part.tag == "mo" and part.text in ("|", "‖", "/"):
-            part.attrib |= {"lspace": "0.05em", "rspace": "0.05em"}
+    for parent in math.iter():
+        for before, part in zip([None, *parent], parent, strict=False):
+            _polish(part, before)
     markup = tostring(math, encoding="unicode", short_empty_elements=False)
     return f'<span class="formula{" wide" * block}">{markup}</span>'
+
+
+def _polish(part: Element, before: Element | None) -> None:
+    """Set a sign as TeX does, where browsers would do otherwise."""
+    sign = part.text or ""
+    if part.tag == "mi" and re.fullmatch("[Α-Ω]", sign):
+        part.set("mathvariant", "normal")
+    if part.tag != "mo":
+        return
+    after_sign = before is not None and before.tag == "mo" and before.text not in tuple(")]}|‖∞")
+    if sign == "^":  # stretched, Chromium can misplace a hat or lose it
+        part.text = "\N{MODIFIER LETTER CIRCUMFLEX ACCENT}"
+        part.attrib = {"stretchy": "false", "class": "hat"}
+    elif sign in tuple("|‖/∞.") or (sign in tuple("−+±") and after_sign):
+        part.attrib |= {"lspace": "0.03em", "rspace": "0.03em"}
+    elif sign.isalpha() and len(sign) > 1:  # Var, min
+        part.attrib |= {"lspace": "0.1em", "rspace": "0.1em"}
+    if part.get("minsize") and part.get("minsize") == part.get("maxsize") == "1.2em":  # \big
+        part.attrib = {"stretchy": "false", "mathsize": "115%"}
