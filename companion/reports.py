@@ -13,11 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion import bounds, metrics
+from companion._display import comparisons as wording
 from companion._display import results
 from companion._display.messages import warn
-from companion._inputs import checks, scorer
+from companion._inputs import intervals, scorer
 from companion._inputs.checks import Floats
 from companion._inputs.losses import Judge, Loss
+from companion._numerics import standard_errors
 
 __all__ = ["Report"]
 
@@ -68,14 +70,14 @@ def measure(
     in_time: bool,
 ) -> Report:
     """Ask each model about all the judge's rows, and give each error its interval."""
-    test, delta = judge.examples, checks.share(delta, "delta")
+    test, delta = judge.examples, float(intervals.delta(delta))
     thresholds = scorer.thresholds(thresholds, models, judge.all_y, pos_label)
     m = len(test.y)
     rows, groups, unit = np.arange(m), test.groups, "rows" if test.groups is None else "groups"
     if in_time:  # neighbours err together, but long blocks of them are nearly independent
         groups, unit = rows * _BLOCKS // m, "blocks of time"
 
-    errors, intervals, predictions, scores = {}, {}, {}, scorer.Scores()
+    errors, ends, predictions, scores = {}, {}, {}, scorer.Scores()
     for name, model in models.items():
         predictions[name] = judge.predictions(model, rows)
         if scorer.has_scores(judge.all_y, pos_label):
@@ -85,7 +87,7 @@ def measure(
                 predictions[name] = asker.decisions(scores[name], thresholds[name])
         outputs = judge.outputs(model, rows, predictions[name])
         errors[name] = judge.error_of(outputs, test.y)
-        intervals[name] = _interval(judge, outputs, groups, delta)
+        ends[name] = _interval(judge, outputs, groups, delta)
         if in_time and _drifts(judge.row_losses(outputs, test.y)):
             warn(
                 f"The errors of {name!r} rise and fall slowly over the {m:,} test rows, so these "
@@ -93,9 +95,7 @@ def measure(
                 "longer time, and say that the error changes with time."
             )
     groups = None if groups is None else groups.copy()
-    return Report(
-        errors, intervals, test.y.copy(), groups, predictions, scores, judge.loss, delta, unit
-    )
+    return Report(errors, ends, test.y.copy(), groups, predictions, scores, judge.loss, delta, unit)
 
 
 def _interval(
@@ -105,13 +105,34 @@ def _interval(
     y = judge.examples.y
     losses = judge.row_losses(outputs, y)
     if losses is not None:
-        return bounds.mean_interval(losses, groups=groups, delta=delta)
+        dearest = judge.dearest_mistake(outputs)
+        if dearest is None or losses.min() == losses.max() > 0:
+            return bounds.mean_interval(losses, groups=groups, delta=delta)
+        return _cost_interval(losses, dearest, groups, delta)
     if judge.loss == "1-auc" and groups is None:
         low, high = metrics.rank(y == judge.classes[-1], outputs).auc_interval(delta)
         return 1 - high, 1 - low
     return bounds.bootstrap_interval(
         outputs, y, statistic=judge.error_of, groups=groups, delta=delta
     )
+
+
+def _cost_interval(costs: Floats, dearest: float, groups: Any, delta: float) -> tuple[float, float]:
+    """Fay and Feuer's interval for mistakes of unequal cost, from two gamma distributions.
+
+    A test set may lack a rare, dear mistake by luck. So the upper end allows for one more.
+    """
+    from scipy.special import gammaincinv
+
+    def quantile(mean: float, variance: float, p: float) -> float:
+        return float(gammaincinv(mean**2 / variance, p) * variance / mean) if mean else 0.0
+
+    group = intervals.group_of_each_row(groups, len(costs))
+    wording.warn_if_few(group.max() + 1, standard_errors.equal_groups(group), wording.unit(groups))
+    m = standard_errors.effective_size(costs, group, delta)
+    mean, variance, one_more = float(costs.mean()), float(costs.var()) / m, dearest / m
+    high = quantile(mean + one_more, variance + one_more**2, 1 - delta / 2)
+    return quantile(mean, variance, delta / 2), min(high, dearest)
 
 
 def _drifts(losses: Floats | None) -> bool:

@@ -81,4 +81,4 @@ def _loss(loss: Any) -> str:
     if isinstance(loss, str):
         return _LOSSES[loss]
     name = getattr(loss, "__name__", "")
-    return f"mean {name}" if name.isidentifier() else "mean of your loss"
+    return f"mean {name.removeprefix('mean_')}" if name.isidentifier() else "mean of your loss"

@@ -170,7 +170,19 @@ class Judge:
     def row_losses(self, outputs: NDArray[Any], y: NDArray[Any]) -> Floats | None:
         """The loss of each row, if the loss gives rows one of their own."""
         losses = None if self.loss == "1-auc" else _losses(self.loss, y, outputs)
-        return None if np.ndim(losses) == 0 else losses
+        return None if np.ndim(losses) == 0 else np.array(losses)
+
+    def dearest_mistake(self, prediction: NDArray[Any]) -> float | None:
+        """The highest loss, if it is a function that prices mistakes between classes unequally."""
+        few = len(self.classes) <= 30 and set(prediction.tolist()) <= set(self.classes)
+        if not (callable(self.loss) and few):
+            return None
+        classes = np.array(self.classes, dtype=self.all_y.dtype)
+        try:
+            costs = _losses(self.loss, classes.repeat(len(classes)), np.tile(classes, len(classes)))
+        except Exception:  # as in check_direction
+            return None
+        return None if np.isin(costs, (0, 1)).all() or costs.min() < 0 else float(costs.max())
 
     def error_of(self, outputs: NDArray[Any], y: NDArray[Any]) -> float:
         """The mean loss of some `outputs`."""
@@ -185,7 +197,8 @@ class Judge:
             raise ValueError(
                 f"AUC needs both classes in every fold, but a fold of size {len(y):,} has one. "
                 "Pooling the folds is no cure: it can give AUC 0 to a learner that knows nothing. "
-                "Use splits.KFold(K, stratify=True), with K at most the size of the rarer class."
+                "Use splits.KFold(K, stratify=True), with K at most the size of the rarer class. "
+                "Grouped and forward folds cannot be stratified: use fewer, or collect more data."
             )
         method = models.score_method(model, first="decision_function")
         either_way = hasattr(model, "classes_") and method != "predict"
