@@ -1,13 +1,13 @@
 """Run notebook 13 on simulated tables, changing only its one cell, and judge it by the truth.
 
-`python -m tests.content.notebooks.projects 200` measures the coverage over 200 tables of each kind.
+`python -m tests.content.notebooks.projects 40` measures the coverage over 40 tables of each kind.
 """
 
 import contextlib
 import io
+import re
 import sys
 import warnings
-from collections import Counter
 from itertools import takewhile
 
 import numpy as np
@@ -93,67 +93,89 @@ KINDS = {
 }
 
 
-def run(rows=None, *, until="## Exercises", draw=False, **settings):
-    """Run the cells. Give their variables, with what they printed and what they warned of."""
-    names = {}
-    cells = takewhile(lambda cell: until not in cell.source, NOTEBOOKS["13_a_project"].cells)
+def run(rows=None, *, only="", skip="plt.subplots", names=None, **settings):
+    """Run the cells. Give their variables, with what they printed and what they warned of.
+
+    `only` and `skip` pick cells by a pattern in their source.
+    """
+    names = dict(names or {})
+    cells = takewhile(lambda c: "## Exercises" not in c.source, NOTEBOOKS["13_a_project"].cells)
+    own = {"table": rows, "TARGET": "y", "FEATURES": FEATURES, "POSITIVE": "ill"}
     with (
         warnings.catch_warnings(record=True) as caught,
         contextlib.redirect_stdout(io.StringIO()) as out,
     ):
         warnings.simplefilter("always")
-        for cell in cells:
-            if cell.cell_type == "code" and (draw or "plt.subplots" not in cell.source):
-                exec(cell.source.replace("plt.show()", "plt.close()"), names)
-            if cell.source.startswith("table = "):
-                own = {"table": rows, "TARGET": "y", "FEATURES": FEATURES, "POSITIVE": "ill"}
-                names |= (own if rows is not None else {}) | settings
+        for code in (cell.source for cell in cells if cell.cell_type == "code"):
+            one_cell = code.startswith("table = ")
+            if re.search(only, code) and not re.search(skip, code):
+                exec(code.replace("plt.show()", "plt.close()"), names)
+            if one_cell:
+                names |= ({} if rows is None else own) | settings
     return names | {"printed": out.getvalue(), "warned": [str(w.message) for w in caught]}
 
 
-def claims(kind, seed, draw=False):
-    """Each interval that the notebook states, with the truth on many new rows; and its variables."""
-    source, n, settings = KINDS[kind]
-    rng = np.random.default_rng([seed, list(KINDS).index(kind)])
-    names = run(source(rng, n), draw=draw, **settings)
-    new = source(rng, 70_000).dropna(subset="y")
-    x, y = new[FEATURES].to_numpy(), new["y"].to_numpy()
-    losses, alarms = {}, {}
-    for name, model in names["models"].items():
-        if names["TASK"] == "yes/no":
-            ill, threshold = y == "ill", names["thresholds"].get(name, 0.5)
-            alarms[name] = alarm = model.predict_proba(x)[:, 1] >= threshold
-            losses[name] = names["MISS"] * (ill & ~alarm) + names["FALSE_ALARM"] * (alarm & ~ill)
-        else:
-            guess = model.predict(x)
-            losses[name] = guess != y if names["TASK"] == "classes" else (guess - y) ** 2
-    best, risk = names["best"], {name: loss.mean() for name, loss in losses.items()}
-    found = {
-        "error": (names["report"].intervals[best], risk[best]),
-        "difference": (names["differences"]["baseline"], risk[best] - risk["baseline"]),
-    }
-    if alarms:
-        found["recall"] = names["rates"]["recall"], alarms[best][ill].mean()
-        found["false alarms"] = names["rates"]["false positive rate"], alarms[best][~ill].mean()
-    return found, names
+class Project:
+    """One run of the notebook on a table of some kind, and the truth about its models."""
+
+    def __init__(self, kind, seed, **changes):
+        self.source, self.n, settings = KINDS[kind]
+        self.rng = np.random.default_rng([seed, list(KINDS).index(kind)])
+        self.names = run(self.source(self.rng, self.n), **settings | changes)
+        self.truth = self._measure(self.source(self.rng, 100_000).dropna(subset="y"))
+
+    def _measure(self, new):
+        x, y, names = new[FEATURES].to_numpy(), new["y"].to_numpy(), self.names
+        risk, rates = {}, {}
+        for name in ("baseline", names["best"]):
+            model = names["models"][name]
+            if names["TASK"] == "yes/no":
+                ill = y == "ill"
+                alarm = model.predict_proba(x)[:, 1] >= names["thresholds"].get(name, 0.5)
+                loss = names["MISS"] * (ill & ~alarm) + names["FALSE_ALARM"] * (alarm & ~ill)
+                rates = {"recall": alarm[ill].mean(), "false positive rate": alarm[~ill].mean()}
+            else:
+                guess = model.predict(x)
+                loss = guess != y if names["TASK"] == "classes" else (guess - y) ** 2
+            risk[name] = loss.mean()
+        return {"error": risk[name], "difference": risk[name] - risk["baseline"]} | rates
+
+    def again(self):
+        """Seal and open the test set of a new table for the same models, which is far quicker."""
+        cells = r"def require|get_dummies|set_aside\(|test\.report\(|def stated"
+        return run(self.source(self.rng, self.n), only=cells, names=self.names)
+
+    def holds(self, names):
+        """Whether each interval of the results paragraph holds the truth."""
+        stated = names["rates"] | {
+            "error": names["report"].intervals[names["best"]],
+            "difference": names["differences"]["baseline"],
+        }
+        return {
+            claim: bool(low <= self.truth[claim] <= high) for claim, (low, high) in stated.items()
+        }
 
 
-def coverage(kind, tables):
-    """Count how often each interval holds, how often it misses unwarned, and the stops."""
-    tally = Counter()
+def coverage(kind, tables, more=9):
+    """Print how often the intervals hold: in whole runs, and with `more` test sets for each."""
+    whole, results, stops = [], [], 0
     for seed in range(tables):
         try:
-            found, names = claims(kind, seed)
-        except ValueError as error:
-            tally[f"stopped: {str(error)[:40]}"] += 1
-            continue
-        tally["warned"] += bool(names["warned"])
-        for claim, ((low, high), truth) in found.items():
-            tally[claim] += bool(low <= truth <= high)
-            tally[f"{claim} missed unwarned"] += not (low <= truth <= high or names["warned"])
-    return dict(tally)
+            project = Project(kind, seed)
+            whole.append(project.holds(project.names)["error"])
+            for names in [project.names, *(project.again() for _ in range(more))]:
+                results.append(project.holds(names) | {"warned": bool(names["warned"])})
+        except ValueError:
+            stops += 1
+    found = pd.DataFrame(results)
+    shares = found.mean().round(3).to_dict()
+    unwarned = (~found[~found["warned"]]).sum().drop("warned").div(len(found)).round(3).to_dict()
+    print(f"{kind}: {stops} stops; error held in {sum(whole)} of {len(whole)} whole runs")
+    print(
+        f"  of {len(found)} test sets: {shares}\n  missed with no warning: {unwarned}", flush=True
+    )
 
 
 if __name__ == "__main__":
     for kind in sys.argv[2:] or KINDS:
-        print(kind, coverage(kind, int(sys.argv[1])), flush=True)
+        coverage(kind, int(sys.argv[1]))
