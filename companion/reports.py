@@ -128,7 +128,7 @@ def _cost_interval(costs: Floats, dearest: float, groups: Any, delta: float) -> 
         return float(gammaincinv(mean**2 / variance, p) * variance / mean) if mean else 0.0
 
     group = intervals.group_of_each_row(groups, len(costs))
-    wording.warn_if_few(group.max() + 1, standard_errors.equal_groups(group), wording.unit(groups))
+    wording.warn_if_few(group, wording.unit(groups))
     m = standard_errors.effective_size(costs, group, delta)
     mean, variance, one_more = float(costs.mean()), float(costs.var()) / m, dearest / m
     high = quantile(mean + one_more, variance + one_more**2, 1 - delta / 2)
