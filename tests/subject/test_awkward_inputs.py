@@ -7,6 +7,7 @@ form that it may have, which must change nothing, and every fault, which must be
 import dataclasses
 import importlib
 import pkgutil
+import warnings
 from fractions import Fraction
 
 import numpy as np
@@ -17,6 +18,7 @@ from sklearn.neighbors import KNeighborsClassifier
 import companion
 from companion import (
     bounds,
+    compare,
     descent,
     distributions,
     estimators,
@@ -70,12 +72,59 @@ def discrete(values, a, size):
     return z.mean, z.variance, z.tail(a), z.at_least(a), z.sample(size)
 
 
+def rough(function):
+    """Twelve rows are too few for an interval, and they are tested again and again: both warn."""
+
+    def call(*arguments):
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            return function(*arguments)
+
+    return call
+
+
+def resampled(y, s, groups, resamples, delta):
+    options = {"groups": groups, "resamples": resamples, "delta": delta}
+    return bounds.bootstrap_interval(y, s, statistic=lambda *c: metrics.rank(*c).auc, **options)
+
+
+def compared(function):
+    def call(y, a, b, groups):
+        result = function(y, a, b, groups=groups)
+        return result.difference, result.p_value, result.interval
+
+    return call
+
+
+def two_degrees(x, y, groups, seed):
+    models = polynomial.Model(0), polynomial.Model(1)
+    return compare.methods(*models, x, y, groups=groups, seed=seed).p_value
+
+
+def reported(x, y, groups, delta):
+    test = selection.set_aside(x, y, test_share=0.9, groups=groups)[2]
+    report = test.report({"line": LINE}, delta=delta)
+    return report.errors["line"], report.intervals["line"], report.y, report.groups
+
+
+def tuned(x, y, groups, K):
+    models = {degree: polynomial.Model(degree) for degree in range(2)}
+    return selection.Tuned(models, cv=K).fit(x, y, groups=groups).predict(X)
+
+
 # name -> (a call, its plain arguments)
 CALLS = {
     "bounds.markov": (bounds.markov, 20.0, Y),
     "bounds.chebyshev": (bounds.chebyshev, 20.0, Y),
     "bounds.error_interval": (bounds.error_interval, 100, 127, 0.25),
     "bounds.required_test_size": (bounds.required_test_size, 0.125, 0.25),
+    "bounds.mean_interval": (
+        lambda losses, groups, delta: bounds.mean_interval(losses, groups=groups, delta=delta),
+        *(X, Y, 0.25),
+    ),
+    "bounds.bootstrap_interval": (rough(resampled), LABELS, X, GROUPS, 20, 0.25),
+    "compare.errors": (rough(compared(compare.errors)), LABELS, LABELS[::-1], 1 - LABELS, GROUPS),
+    "compare.aucs": (rough(compared(compare.aucs)), LABELS, X, Y, GROUPS),
+    "compare.methods": (rough(two_degrees), X, Y, GROUPS, 1),
     "descent.gradient_descent": (
         lambda x, y, steps, p: (
             descent.gradient_descent(x, y, step_size=1e-5, steps=steps, p=p).path
@@ -110,15 +159,19 @@ CALLS = {
     "imbalance.top": (imbalance.top, X, 3),
     "metrics.rank": (ranked, LABELS, X),
     "metrics.Ranking": (lambda t, delta: (RANKING.at(t), RANKING.auc_interval(delta)), 120.0, 0.25),
+    "Ranking.cheapest_threshold": (RANKING.cheapest_threshold, 5.0, 2.0),
     "polynomial.fit": (lambda x, y, degree: polynomial.fit(x, y, degree).coefficients, X, Y, 3),
     "polynomial.Model": (LINE.predict, X),
     "polynomial.fit_degrees": (lambda *a: polynomial.fit_degrees(*a).training_error, X, Y, 3),
     "polynomial.Fits": (polynomial.fit_degrees(X, Y, 2).predict, X),
+    "reports.Report": (rough(reported), X, Y, GROUPS, 0.25),
     "risk.FourPoints": (four_points, 127, 100.0),
     "risk.Task": (lambda n, noise: risk.Task(noise=noise).sample(n), 127, 20.0),
     "selection.set_aside": (sealed, Y, 0.25, 1),
     "selection.SealedTestSet": (opened, X, Y),
     "selection.select": (selected, X, Y, 0.25),
+    "selection.Tuned": (tuned, X, Y, GROUPS, 2),
+    "splits.Forward": (lambda K, gap: list(splits.Forward(K, gap=gap).split(X)), 3, 1),
     "splits.Holdout": (lambda share: list(splits.Holdout(share).split(X)), 0.25),
     "splits.KFold": (lambda y, K: list(splits.KFold(K, stratify=True).split(X, y)), LABELS, 3),
     "splits.FiveByTwo": (lambda y: list(splits.FiveByTwo(stratify=True).split(X, y)), LABELS),
@@ -132,14 +185,18 @@ CALLS = {
         lambda x, y, K: validation.cross_validate(polynomial.Model(1), x, y, cv=K).fold_errors,
         *(X, Y, 3),
     ),
+    "validation.out_of_fold_scores": (
+        lambda x, y, K: validation.out_of_fold_scores(polynomial.Model(1), x, y, cv=K),
+        *(X, LABELS, 3),
+    ),
     "validation.polynomial_cv": (lambda x, y: validation.polynomial_cv(x, y, range(3)).mean, X, Y),
 }
 # Results and constants, which take no input, and what has a test file for its input.
 ELSEWHERE = {"authoring", "cli", "datasets", "exercises", "explorers", "tables"} | {
+    "compare.Comparison",
     "descent.Descent",
     "estimators.Quality",
     "metrics.Counts",
-    "reports.Report",
     "selection.Selection",
     "validation.DegreeErrors",
     "validation.FoldErrors",

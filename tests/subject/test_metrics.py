@@ -230,3 +230,34 @@ def test_classes_that_hardly_overlap_warn():
 def test_delta_is_a_probability(delta):
     with pytest.raises(ValueError, match="delta"):
         rank([0, 1], [1, 2]).auc_interval(delta)
+
+
+@given(
+    st.lists(st.tuples(st.booleans(), st.sampled_from([-np.inf, 0, 1, 2, 3, np.inf]))),
+    st.integers(0, 9),
+    st.integers(1, 9),
+)
+def test_no_threshold_is_cheaper_than_the_cheapest(rows, miss, false_alarm):
+    y, s = map(np.array, zip((True, 1), (False, 2), *rows, strict=True))
+
+    def cost(threshold):
+        return miss * np.sum(y & (s < threshold)) + false_alarm * np.sum(~y & (s >= threshold))
+
+    found = rank(y, s).cheapest_threshold(miss=miss, false_alarm=false_alarm)
+    assert found == min(sorted({*s, np.inf}, reverse=True), key=cost)
+
+
+@pytest.mark.parametrize(("miss", "false_alarm"), [(-1, 1), (0, 0), (np.inf, 1)])
+def test_impossible_costs_are_refused(miss, false_alarm):
+    with pytest.raises(ValueError, match="miss"):
+        rank([0, 1], [1, 2]).cheapest_threshold(miss=miss, false_alarm=false_alarm)
+
+
+@pytest.mark.parametrize("order", [["low", "mid", "high"], [3, 1, 2], [10, 20, 30]])
+@pytest.mark.parametrize("form", [pd.Categorical, pd.Series, lambda s: pd.DataFrame({"s": s})])
+def test_ordered_categories_rank_in_their_order(order, form):
+    scores = pd.Categorical.from_codes([0, 1, 1, 2], order, ordered=True)
+    assert rank([0, 0, 1, 1], form(scores)).auc == 0.875
+    scores[2] = None
+    with pytest.raises(ValueError, match="row 3"):
+        rank([0, 0, 1, 1], form(scores))

@@ -8,12 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.dummy import DummyClassifier
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import mean_squared_error
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from companion import polynomial, splits
-from companion.selection import select, set_aside
+from companion.selection import Tuned, select, set_aside
+from companion.validation import cross_validate
 
 
 class Recorder:
@@ -149,3 +152,81 @@ def test_opening_with_the_selection_itself_names_the_cure():
     x, y, test = set_aside(range(10), range(10))
     with pytest.raises(ValueError, match=r"Pass its \.model"):
         test.open(select({0: Recorder()}, x, y))
+
+
+def test_a_test_set_can_be_stratified_grouped_or_last():
+    rows = np.arange(100)
+    labels, patients = rows % 10 == 0, rows % 20
+    for seed in range(5):
+        x, y, test = set_aside(rows, labels, stratify=True, seed=seed)
+        assert (y.sum(), len(test)) == (8, 20) and (x == test.rest).all()
+        x, _, test = set_aside(rows, labels, groups=patients, seed=seed)
+        assert len(set(patients[test.rest])) == 16 and len(test) == 20 and (x == test.rest).all()
+    assert set_aside(rows, labels, last=True)[0].tolist() == list(range(80))
+
+
+@pytest.mark.parametrize(
+    "kinds", [("stratify", "groups"), ("stratify", "last"), ("groups", "last")]
+)
+def test_two_kinds_of_test_set_at_once_are_refused(kinds):
+    options = {kind: np.arange(20) // 2 if kind == "groups" else True for kind in kinds}
+    with pytest.raises(ValueError, match=f"{kinds[0]} and {kinds[1]} cannot be combined"):
+        set_aside(range(20), np.arange(20) % 2, **options)
+
+
+def test_with_groups_whole_groups_validate():
+    groups = np.arange(40) % 8
+    model = select({0: Recorder()}, groups, np.zeros(40), groups=groups, retrain=False).model
+    assert len(set(model.asked)) == 2 and set(model.trained_on).isdisjoint(model.asked)
+
+
+def test_selection_and_nested_cross_validation_agree_with_a_grid_search():
+    rng = np.random.default_rng(0)
+    X, groups = rng.normal(size=(40, 10)), np.arange(40) // 4
+    y, inner, outer = X[:, 0] + rng.normal(size=40), splits.GroupedKFold(3), splits.GroupedKFold(2)
+    models, score = {alpha: Ridge(alpha) for alpha in (0.01, 10, 1000)}, "neg_mean_squared_error"
+    peer = GridSearchCV(Ridge(), {"alpha": list(models)}, cv=inner, scoring=score)
+
+    choice = select(models, X, y, cv=3, groups=groups)
+    errors = -peer.fit(X, y, groups=groups).cv_results_["mean_test_score"]
+    assert list(choice.validation_errors.values()) == pytest.approx(errors)
+    assert choice.model.predict(X) == pytest.approx(peer.predict(X))
+    assert repr(choice).startswith(f"Best model: {peer.best_params_['alpha']}\n")
+
+    options = {"cv": outer, "groups": groups}
+    nested = cross_val_score(peer, X, y, scoring=score, params={"groups": groups}, **options)
+    assert cross_validate(Tuned(models, cv=3), X, y, **options).fold_errors == pytest.approx(
+        -nested
+    )
+
+
+def test_nesting_removes_the_winners_optimism():
+    class Guess:
+        def __init__(self, column):
+            self.predict = lambda X: X[:, column]
+
+        def fit(self, X, y):
+            pass
+
+    rng, models = np.random.default_rng(0), {column: Guess(column) for column in range(10)}
+    won, nested = [], []
+    for _ in range(25):
+        X, y = rng.choice([-1, 1], (40, 10)), rng.choice([-1, 1], 40)
+        won.append(min(select(models, X, y, cv=2).validation_errors.values()))
+        nested.append(cross_validate(Tuned(models, cv=2), X, y, cv=2).mean)
+    assert np.mean(won) < 0.41 and np.mean(nested) == pytest.approx(0.5, abs=0.05)
+
+
+def test_a_tuned_model_has_its_winners_scores_and_fits_in_a_pipeline():
+    X = np.random.default_rng(0).normal(size=(30, 2))
+    y = (X[:, 0] > 0) * 1
+    tuned = Tuned({"prior": DummyClassifier(), "linear": LogisticRegression()}, cv=2)
+    assert cross_validate(make_pipeline(StandardScaler(), tuned), X, y, cv=2).loss == "zero_one"
+    assert tuned.selection is None and tuned.fit(X, y).best == "linear"
+    assert tuned.predict_proba(X) == pytest.approx(LogisticRegression().fit(X, y).predict_proba(X))
+    assert not hasattr(Tuned({0: Ridge()}), "predict_proba")
+
+
+def test_several_folds_need_retraining():
+    with pytest.raises(ValueError, match="retrain=True"):
+        select({0: Recorder()}, range(9), np.zeros(9), cv=3, retrain=False)

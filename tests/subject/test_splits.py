@@ -1,17 +1,27 @@
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
-from sklearn import model_selection
+from sklearn import config_context, model_selection
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from companion.splits import BlockedKFold, FiveByTwo, GroupedKFold, Holdout, KFold, LeaveOneOut
+from companion.splits import (
+    BlockedKFold,
+    FiveByTwo,
+    Forward,
+    GroupedKFold,
+    Holdout,
+    KFold,
+    LeaveOneOut,
+)
 
 seeds = st.integers(0, 2**32)
 sizes = st.integers(2, 40).flatmap(lambda n: st.tuples(st.just(n), st.integers(2, n)))
-EACH = [Holdout(), KFold(3), LeaveOneOut(), FiveByTwo(), BlockedKFold(3, gap=1)]
+EACH = [Holdout(), KFold(3), LeaveOneOut(), FiveByTwo(), BlockedKFold(3, gap=1), Forward(2)]
 
 
 def listed(splitter, *data, **options):
@@ -83,6 +93,62 @@ def test_no_group_is_torn_apart(more, K, seed):
     assert len(pairs) == K
     assert_each_row_is_held_out_once(pairs, len(groups))
     assert all(set(groups[train]).isdisjoint(groups[test]) for train, test in pairs)
+
+
+@given(st.lists(st.integers(10, 40), min_size=1, max_size=4), st.floats(0.1, 0.9), seeds)
+def test_a_stratified_holdout_takes_its_share_of_every_class(counts, share, seed):
+    y = np.random.default_rng(seed).permutation(np.repeat(range(len(counts)), counts))
+    with warnings.catch_warnings(action="ignore"):
+        [(train, test)] = listed(Holdout(share, stratify=True, seed=seed), y, y)
+    assert sorted(train + test) == list(range(len(y))) and len(test) == round(share * len(y))
+    fair = np.array(counts) * len(test) / len(y)
+    assert np.abs(np.bincount(y[test], minlength=len(counts)) - fair).max() <= 1
+
+
+def test_a_class_too_rare_for_the_holdout_is_reported():
+    y = [0] * 98 + [1] * 2
+    with pytest.warns(UserWarning, match="too rare"):
+        Holdout(0.1, stratify=True).split(y, y)
+
+
+@given(st.integers(30, 80), st.integers(2, 6), st.integers(0, 3))
+def test_forward_splits_are_scikit_learns_and_train_on_the_past(n, K, gap):
+    pairs = listed(Forward(K, gap=gap), range(n))
+    assert pairs == listed(model_selection.TimeSeriesSplit(K, gap=gap), range(n))
+    assert all(max(train) + gap < min(test) for train, test in pairs)
+
+
+def test_dates_that_do_not_rise_are_reported():
+    frame = pd.DataFrame({"day": pd.date_range("2020", periods=9)})
+    with warnings.catch_warnings(action="error"):
+        Forward(2).split(frame.assign(born=frame["day"][::-1].to_numpy()))
+    for table in (frame[::-1], frame[::-1].set_index("day")):
+        with pytest.warns(UserWarning, match="Sort the table by time"):
+            Forward(2).split(table)
+
+
+def test_grouped_halves_tear_no_group_apart():
+    groups = np.arange(30) % 7
+    pairs = listed(FiveByTwo(grouped=True), groups, groups=groups)
+    assert len(pairs) == 10
+    assert all(set(groups[train]).isdisjoint(groups[test]) for train, test in pairs)
+
+
+def test_unshuffled_stratified_folds_keep_neighbours_together():
+    y = [0, 0, 0, 0, 1, 1, 1, 1]
+    assert listed(KFold(2, shuffle=False, stratify=True), y, y)[0][1] == [0, 1, 4, 5]
+    y = np.r_[0, 1, 2, np.random.default_rng(0).integers(3, size=40)]
+    ours = listed(KFold(4, shuffle=False, stratify=True), y, y)
+    assert ours == listed(model_selection.StratifiedKFold(4), y, y)
+
+
+def test_groups_arrive_under_metadata_routing():
+    X, y, groups = np.random.default_rng(0).normal(size=(12, 2)), np.arange(12), np.arange(12) // 2
+    expected = model_selection.cross_val_score(Ridge(), X, y, cv=GroupedKFold(3), groups=groups)
+    with config_context(enable_metadata_routing=True):
+        routed = {"cv": GroupedKFold(3), "params": {"groups": groups}}
+        assert model_selection.cross_val_score(Ridge(), X, y, **routed) == pytest.approx(expected)
+        assert len(model_selection.cross_val_score(Ridge(), X, y, cv=KFold(3))) == 3
 
 
 def test_unshuffled_splits_are_those_of_scikit_learn():
@@ -181,6 +247,10 @@ def test_groups_may_mix_words_and_numbers():
         (lambda: KFold().split(range(9), range(8)), "9 rows and y has 8"),
         (lambda: KFold().split(range(10**9)), "limit is 1,000,000"),
         (lambda: KFold(2).split(pd.Series([1, 2]), pd.Series([1, 2], [1, 0])), "disagree"),
+        (lambda: Forward(5).split(range(5)), "too few for K = 5"),
+        (lambda: Forward(2, gap=4).split(range(10)), "smaller gap"),
+        (lambda: FiveByTwo(stratify=True, grouped=True), "both stratified and grouped"),
+        (lambda: GroupedKFold(2).split(range(4), groups=[1] * 4), "one group"),
         (lambda: KFold(1), "at least 2"),
         (lambda: KFold(2.5), "whole number"),
         (lambda: KFold(seed=None), "whole number"),

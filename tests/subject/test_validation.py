@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,13 +8,13 @@ from sklearn import model_selection as sk
 from sklearn.compose import make_column_transformer
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression, Ridge, SGDRegressor
+from sklearn.linear_model import LogisticRegression, Ridge, RidgeClassifier, SGDRegressor
 from sklearn.metrics import mean_absolute_error, roc_auc_score
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 from companion import polynomial, splits
-from companion.validation import cross_validate
+from companion.validation import cross_validate, out_of_fold_scores, polynomial_cv
 
 rng = np.random.default_rng(0)
 X = rng.normal(size=(31, 2))
@@ -96,7 +98,7 @@ def test_auc_of_plain_scores_needs_the_positive_class():
     assert 1 - result.fold_errors == pytest.approx(auc)
 
 
-@pytest.mark.filterwarnings("ignore:Only one class")
+@pytest.mark.filterwarnings("ignore:Only one class", "ignore:The roc_auc_score given")
 @pytest.mark.parametrize(("loss", "message"), [("1-auc", "Pooling"), (roc_auc_score, "1 rows")])
 def test_auc_of_one_example_is_refused(loss, message):
     with pytest.raises(ValueError, match=message):
@@ -158,6 +160,7 @@ def test_lists_sparse_rows_texts_and_holes_reach_the_model():
     assert filled.mean == pytest.approx(expected)
 
 
+@pytest.mark.filterwarnings("ignore:X is")
 @pytest.mark.parametrize("model", [Ridge(), polynomial.Model(1), Fixed(np.asarray)])
 @pytest.mark.parametrize("form", [np.asarray, pd.DataFrame])
 @pytest.mark.parametrize(("value", "word"), [(np.nan, "missing"), (np.inf, "infinite")])
@@ -196,6 +199,70 @@ def test_a_number_of_folds_shuffles_and_keeps_groups_together():
     assert cross_validate(model, x, y, cv=2).mean < 20
     assert cross_validate(model, x, y, cv=2, groups=y).mean == pytest.approx(36)
     assert cross_validate(model, x, y, cv=sk.GroupKFold(2), groups=y).mean == pytest.approx(36)
+
+
+def test_a_generator_gives_its_splits_in_their_order():
+    pairs = [(rng.integers(20, size=25), rng.permutation(11) + 20) for _ in range(3)]
+    model = SGDRegressor(shuffle=False, max_iter=1, tol=None)  # it minds the order of the rows
+    assert (
+        cross_validate(model, X, Y, cv=iter(pairs)).mean
+        == cross_validate(model, X, Y, cv=pairs).mean
+    )
+
+
+def test_too_long_a_generator_is_refused_in_little_memory(monkeypatch):
+    monkeypatch.setattr("companion._inputs.folds._MAX_WORK", 10_000_000)  # 80 MB of positions
+    x = np.arange(30_000.0)
+    tracemalloc.start()
+    with pytest.raises(ValueError, match="too many splits"):
+        cross_validate(polynomial.Model(0), x, x, cv=splits.LeaveOneOut().split(x))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8e6
+
+
+@pytest.mark.parametrize(
+    ("model", "method"), [(GaussianNB(), "predict_proba"), (RidgeClassifier(), "decision_function")]
+)
+def test_out_of_fold_scores_are_scikit_learns_and_point_to_the_positive_class(model, method):
+    theirs = sk.cross_val_predict(model, X, WORDS, cv=FOLDS, method=method)
+    theirs = theirs if theirs.ndim == 2 else np.column_stack([-theirs, theirs])
+    for column, label in enumerate(["ill", "well"]):
+        ours = out_of_fold_scores(model, X, WORDS, cv=FOLDS, pos_label=label)
+        assert ours == pytest.approx(theirs[:, column])
+    assert out_of_fold_scores(model, X, WORDS == "ill", cv=FOLDS) == pytest.approx(theirs[:, 0])
+
+
+def test_a_row_that_is_never_held_out_has_no_score():
+    scores = out_of_fold_scores(first_column(), X, Y, cv=splits.Forward(2))
+    assert np.isnan(scores[:11]).all() and (scores[11:] == X[11:, 0]).all()
+
+
+@pytest.mark.parametrize(
+    ("y", "cv", "message"),
+    [
+        (WORDS, 3, "pos_label='ill'"),
+        (np.arange(31) % 3, 3, "two classes"),
+        (Y > 0, splits.FiveByTwo(), "more than once"),
+        (np.arange(31) > 20, splits.Forward(2), "needs both classes"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_scores_that_would_mislead_are_refused(y, cv, message):
+    with pytest.raises(ValueError, match=message):
+        out_of_fold_scores(GaussianNB(), X, y, cv=cv)
+
+
+def test_a_result_shows_its_answer_first_in_a_few_lines():
+    x = np.arange(427) % 5
+    shown = repr(cross_validate(Fixed(lambda x: x + 0.5), x, 0 * x, cv=splits.LeaveOneOut()))
+    assert (
+        shown == "Cross-validation error: 8.22 (mean squared error)\n427 folds: from 0.250 to 20.2"
+    )
+    lines = repr(
+        polynomial_cv(X[:, 0], X[:, 0] ** 2, range(20), cv=splits.LeaveOneOut())
+    ).splitlines()
+    assert lines[0] == "Best degree: 2" and len(lines) == 15
 
 
 def test_progress_counts_the_folds():

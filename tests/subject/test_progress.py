@@ -1,0 +1,54 @@
+"""Long work shows one line to a person, and none to a program that stores the outputs."""
+
+from types import SimpleNamespace
+
+import IPython
+import IPython.display
+import pytest
+
+from companion import polynomial
+from companion._display import progress
+from companion.selection import select
+
+
+@pytest.fixture
+def cell(monkeypatch):
+    """A kernel in which all work counts as long."""
+    cell = SimpleNamespace(request={"content": {"allow_stdin": True}}, lines=[])
+
+    def display(data, **_):
+        cell.lines.append(shown := [data])
+        return SimpleNamespace(update=lambda data, **_: shown.append(data))
+
+    shell = SimpleNamespace(kernel=SimpleNamespace(get_parent=lambda: cell.request))
+    monkeypatch.setattr(IPython, "get_ipython", lambda: shell)
+    monkeypatch.setattr(IPython.display, "display", display)
+    monkeypatch.setattr(progress, "_PATIENCE", 0)
+    monkeypatch.setattr(progress, "_PAUSE", 0)
+    return cell
+
+
+def work(degree=1):
+    select({d: polynomial.Model(d) for d in (0, degree)}, range(9), range(9), cv=3)
+
+
+def test_nested_loops_share_one_line_that_ends_empty(cell):
+    work()
+    (line,) = cell.lines
+    assert line[-2:] == [{"text/plain": "Done so far: 2 of 3 folds, and 1 of 2 models"}, {}]
+
+
+def test_an_error_clears_the_line(cell):
+    with pytest.raises(ValueError, match="Degree 8"):
+        work(8)
+    work()
+    assert [line[-1] for line in cell.lines] == [{}, {}]
+
+
+def test_quick_work_and_stored_runs_show_nothing(cell, monkeypatch):
+    cell.request["content"]["allow_stdin"] = False
+    work()
+    cell.request["content"]["allow_stdin"] = True
+    monkeypatch.setattr(progress, "_PATIENCE", 1e6)
+    work()
+    assert cell.lines == []
