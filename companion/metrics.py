@@ -7,7 +7,6 @@ Every curve and every summary is then a line or two of arithmetic on those count
 from __future__ import annotations
 
 import math
-import warnings
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -15,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from companion import _inputs
+from companion._display.messages import warn
 from companion._inputs import checks
 from companion._inputs.checks import Floats, Ints
 from companion.distributions import gaussian_cutoff
@@ -167,10 +167,9 @@ class Ranking:
         delta = checks.share(delta, "delta")
         auc, k = self.auc, min(self.positives, self.negatives)
         if k < _SMALL_CLASS:
-            warnings.warn(
+            warn(
                 f"The smaller class has only {k} example{'s' * (k > 1)}, so the interval for the "
                 f"AUC is rough and may be too narrow. Collect at least {_SMALL_CLASS} of each.",
-                stacklevel=2,
             )
         if k == 1 or auc in (0, 1) or len(self._levels) == 1:
             # Pairs that share no example are independent, and there are k of them. An outcome of
@@ -178,10 +177,9 @@ class Ranking:
             least = (delta / 2) ** (1 / k)
             return auc * least, 1 - (1 - auc) * least
         if k >= _SMALL_CLASS and k * min(auc, 1 - auc) < 2:
-            warnings.warn(
+            warn(
                 "The classes hardly overlap, so the interval for the AUC rests on a few examples "
                 "and may be too narrow. Collect more of the smaller class.",
-                stacklevel=2,
             )
         reach = gaussian_cutoff(delta / 2) * math.sqrt(self._delong_variance())
         return max(auc - reach, 0.0), min(auc + reach, 1.0)

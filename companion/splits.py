@@ -86,9 +86,6 @@ class Splitter(ABC):
         return f"{type(self).__name__}({options})"
 
 
-_Splitter, _Split = Splitter, Split
-
-
 class Holdout(Splitter):
     """Hold out one random share of the rows.
 

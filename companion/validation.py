@@ -214,6 +214,3 @@ def highest_degree(x: ArrayLike, cv: Any) -> int:
         pairs = folds.pairs(splits.splitter(cv, None), x, None, None, None)
         distinct = min(int(np.count_nonzero(np.bincount(place[train]))) for train, _ in pairs)
     return min(distinct - 1, checks.MAX_DEGREE)
-
-
-_highest_degree = highest_degree

@@ -126,9 +126,12 @@ def is_classifier(model: Any) -> bool:
 
 def is_regressor(model: Any) -> bool:
     """Whether the model plainly predicts measurements."""
-    if hasattr(type(model), "__sklearn_tags__") and _library(model) != "companion":
-        return bool(model.__sklearn_tags__().estimator_type == "regressor")
-    return all(type(found).__module__ == "companion.polynomial" for found in candidates(model))
+    return all(
+        found.__sklearn_tags__().estimator_type == "regressor"
+        if hasattr(type(found), "__sklearn_tags__")
+        else type(found).__module__ == "companion.polynomial"
+        for found in candidates(model)
+    )
 
 
 def predictions(model: Any, X: Any) -> NDArray[Any]:

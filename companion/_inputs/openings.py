@@ -27,7 +27,7 @@ class Fingerprint(NamedTuple):
         return bool(both > own / 2)
 
 
-_opened: deque[tuple[Fingerprint, bool]] = deque(maxlen=200)  # and whether it was for a report
+_opened: deque[Fingerprint] = deque(maxlen=200)
 
 
 def fingerprint(X: Any, y: NDArray[Any], rows: Ints) -> Fingerprint:
@@ -48,10 +48,8 @@ def record(test: Fingerprint, times_opened: int, *, report: bool) -> None:
     Simulations seal the same rows again and again, and `open` them: only a report, the end of a
     project, is held against other sealings.
     """
-    earlier = sum(
-        test.shares_most_rows_with(other) for other, reported in _opened if report or reported
-    )
-    _opened.append((test, report))
+    earlier = sum(map(test.shares_most_rows_with, _opened)) if report else 0
+    _opened.append(test)
     times = max(times_opened, earlier + 1)
     if times > 1:
         anew = ", though it was sealed anew" if times > times_opened else ""

@@ -49,7 +49,7 @@ predict_project_interval = Prediction(
         "still plausible for a model that misses 16%."
     },
     wrong={
-        "To 89%": "That would be about right for 114 malignant tumours. How many of the test "
+        "To 90%": "That would be about right for 114 malignant tumours. How many of the test "
         "rows say anything about recall?",
         "To 93%": "A single further miss would already bring the estimate itself down to 93%.",
         "To 70%": "A model that finds 70% would miss about 13 of the 42. It would almost never "

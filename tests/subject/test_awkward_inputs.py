@@ -106,9 +106,9 @@ def reported(x, y, groups, delta):
     return report.errors["line"], report.intervals["line"], report.y, report.groups
 
 
-def tuned(x, y, groups, K):
+def tuned(x, y, groups, seed):
     models = {degree: polynomial.Model(degree) for degree in range(2)}
-    return selection.Tuned(models, cv=K).fit(x, y, groups=groups).predict(X)
+    return selection.Tuned(models, cv=None, seed=seed).fit(x, y, groups=groups).predict(X)
 
 
 # name -> (a call, its plain arguments)

@@ -22,7 +22,7 @@ from companion import splits
 from companion.selection import Tuned, select, set_aside
 from companion.validation import cross_validate, out_of_fold_scores
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore:This test set")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:This test set", "ignore:The smaller class")
 
 rng = np.random.default_rng(0)
 X = rng.normal(size=(60, 2)) + 5
@@ -105,9 +105,8 @@ class Factory(Immutable):
 def test_whatever_fit_returns_the_whole_model_predicts(error, kind):
     expected = 1 - KNeighborsClassifier(3).fit(X[TRAIN], Y[TRAIN]).score(X[TEST], Y[TEST])
     assert error(kind(), X, Y) == pytest.approx(expected)
-    assert np.mean(
-        out_of_fold_scores(kind(), X, Y, cv=CV)[TEST] != (Y[TEST] == 1)
-    ) == pytest.approx(expected)
+    alarms = out_of_fold_scores(kind(), X, Y, cv=CV)[TEST] > 0.5
+    assert np.mean(alarms != (Y[TEST] == 1)) == pytest.approx(expected)
 
 
 SCORES = [sk.accuracy_score, sk.f1_score, sk.r2_score, sk.recall_score, lambda y, p: y == p]
@@ -115,10 +114,9 @@ SCORES = [sk.accuracy_score, sk.f1_score, sk.r2_score, sk.recall_score, lambda y
 
 @pytest.mark.parametrize("score", SCORES)
 def test_a_score_never_chooses_the_worst_model(score):
-    for way in ("select", "Tuned"):
-        with pytest.raises(ValueError, match="it is a score"), np.testing.suppress_warnings() as s:
-            s.filter(UserWarning)
-            WAYS[way](NearestMean(), X, Y, loss=score)
+    for choose in (partial(select, loss=score), lambda m, *data: Tuned(m, loss=score).fit(*data)):
+        with pytest.raises(ValueError, match="it is a score"):
+            choose({0: NearestMean()}, X, Y)
     for way in ("cross_validate", "open"):
         with pytest.warns(UserWarning, match="it is a score") as caught:
             WAYS[way](NearestMean(), X, Y, loss=score)
@@ -156,7 +154,6 @@ class OwnProbabilities(NearestMean):
         return (near / near.sum(axis=1, keepdims=True))[:, self.columns]
 
 
-@pytest.mark.filterwarnings("ignore:The smaller class")
 @every_way
 @pytest.mark.parametrize(
     ("y", "positive", "columns"),

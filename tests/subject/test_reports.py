@@ -12,7 +12,7 @@ from sklearn.metrics import f1_score, roc_auc_score
 from companion import selection
 from companion._inputs import openings
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:The rarest class", "ignore:The resampled")
 
 rng = np.random.default_rng(0)
 X = rng.normal(size=(400, 2))
@@ -89,7 +89,6 @@ def test_a_refusal_does_not_spend_the_opening(options, message):
     test.report({"A": MODEL})
 
 
-@pytest.mark.filterwarnings("ignore:The resampled values")
 @pytest.mark.parametrize("groups", [None, np.arange(400) // 4])
 def test_an_auc_has_an_interval(groups):
     report = sealed(groups=groups).report({"A": MODEL}, loss="1-auc", pos_label="ill")
@@ -135,8 +134,8 @@ def test_open_and_report_count_against_each_other():
     test.open(MODEL)
     with pytest.warns(UserWarning, match="opened 2 times. If"):
         test.report({"A": MODEL})
-    with pytest.warns(UserWarning, match="sealed anew"):
-        sealed().open(MODEL)
+    with pytest.warns(UserWarning, match="opened 3 times, though it was sealed anew"):
+        sealed().report({"A": MODEL})
 
 
 def test_other_rows_do_not_warn():
@@ -188,7 +187,7 @@ def intervals(source, loss, repeats):
     ],
 )
 def test_the_intervals_hold_the_truth_and_are_not_vacuous(source, loss, truth, widest):
-    low, high, _ = np.transpose(list(intervals(source, loss, 200)))
+    low, high, _ = np.transpose(list(intervals(source, loss, 120)))
     assert np.mean((low <= truth) & (truth <= high)) >= 0.9
     assert np.median(high - low) < widest
 

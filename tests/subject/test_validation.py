@@ -211,14 +211,14 @@ def test_a_generator_gives_its_splits_in_their_order():
 
 
 def test_too_long_a_generator_is_refused_in_little_memory(monkeypatch):
-    monkeypatch.setattr("companion._inputs.folds._MAX_WORK", 10_000_000)  # 80 MB of positions
+    monkeypatch.setattr("companion._inputs.folds._MAX_WORK", 3_000_000)  # 24 MB of positions
     x = np.arange(30_000.0)
     tracemalloc.start()
     with pytest.raises(ValueError, match="too many splits"):
         cross_validate(polynomial.Model(0), x, x, cv=splits.LeaveOneOut().split(x))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 8e6
+    assert peak < 4e6
 
 
 @pytest.mark.parametrize(

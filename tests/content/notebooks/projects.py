@@ -1,6 +1,6 @@
 """Run notebook 13 on simulated tables, changing only its one cell, and judge it by the truth.
 
-`python -m tests.content.notebooks.projects 40` measures the coverage over 40 tables of each kind.
+`python -m tests.content.notebooks.projects 20` measures the coverage over 20 tables of each kind.
 """
 
 import contextlib
@@ -156,7 +156,7 @@ class Project:
         }
 
 
-def coverage(kind, tables, more=9):
+def coverage(kind, tables, more=19):
     """Print how often the intervals hold: in whole runs, and with `more` test sets for each."""
     whole, results, stops = [], [], 0
     for seed in range(tables):

@@ -1,0 +1,67 @@
+"""Other right answers to notebook 13's exercises, and the real numbers that they quote."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from companion import (
+    bounds,
+    compare,
+    datasets,
+    exercises,
+    metrics,
+    polynomial,
+    selection,
+    validation,
+)
+
+pytestmark = pytest.mark.filterwarnings("ignore:This test set")
+
+
+def fill_gaps(train, test):
+    return pd.Series(test).fillna(pd.Series(train).median()).to_numpy()
+
+
+def error_bar_by_patient(losses, patients):
+    return pd.Series(losses).groupby(patients).mean().sem()
+
+
+def test_the_cost_of_a_rule():
+    tumours = datasets.tumours()
+    ill, alarm = tumours["diagnosis"] == "malignant", tumours["radius"] >= 15
+    assert exercises.cost_of_a_rule.answer == pytest.approx(
+        np.mean(5 * (ill > alarm) + (ill < alarm))
+    )
+
+
+def test_next_years_cars():
+    cars, found = datasets.cars(), []
+    assert (np.diff(cars["year"]) >= 0).all()
+    for last in (False, True):
+        x, y, test = selection.set_aside(cars["weight"], cars["mpg"], last=last)
+        found.append(test.open(polynomial.fit(x, y, 1)))
+    assert found == pytest.approx([20.86, exercises.next_years_cars.answer], abs=0.02)
+    assert round(validation.cross_validate(polynomial.Model(1), x, y).mean, 1) == 11.1
+
+
+def test_the_report_on_a_degree():
+    cars = datasets.cars()
+    x, y, test = selection.set_aside(cars["weight"], cars["mpg"], seed=1)
+    choice = selection.select({d: polynomial.Model(d) for d in range(6)}, x, y, cv=10, seed=0)
+    report = test.report({0: choice.model})
+    found = choice.best, choice.validation_errors[2], report.errors[0], *report.intervals[0]
+    assert np.round(found, 1).tolist() == [2, 18.7, 12.8, 9.1, 19.1]
+
+
+def test_the_report_on_two_scores():
+    tumours = datasets.tumours()
+    ill, scores = tumours["diagnosis"] == "malignant", (tumours["perimeter"], tumours["radius"])
+    found = [(r.auc, *r.auc_interval()) for r in (metrics.rank(ill, s) for s in scores)]
+    assert np.round(found, 3).tolist() == [[0.947, 0.929, 0.965], [0.938, 0.917, 0.958]]
+    pair = compare.aucs(ill, *scores)
+    assert np.round([pair.difference, *pair.interval], 3).tolist() == [0.009, 0.006, 0.013]
+
+
+def test_the_predicted_interval():
+    assert round(1 - bounds.error_interval(2, 42)[1], 2) == 0.84
+    assert round(1 - bounds.error_interval(5, 114)[1], 2) == 0.90
