@@ -17,6 +17,9 @@ from companion.explorers._moving_labels import moving_label, stacked_labels
 
 _TASK, _N, _TOP = risk.Task("sine", noise=0.3), 30, 9
 _DEGREES = np.arange(_TOP + 1)
+_ARROW = {"color": theme.BLACK, "marker": ">", "markersize": 7, "clip_on": False}
+
+_Errors = Callable[[str, int], validation.DegreeErrors]
 
 
 def _splitter(protocol: str, K: int) -> splits.Splitter:
@@ -65,9 +68,6 @@ def folds(figure: Figure, rng: np.random.Generator, compare: bool) -> Update:
     return (_every_degree if compare else _one_degree)(figure, x, y, fold_errors)
 
 
-_Errors = Callable[[str, int], validation.DegreeErrors]
-
-
 def _fit_panel(axes: Axes, title: str, x: Floats, y: Floats) -> Callable[..., Any]:
     """The true function, and the function of (training rows, degree) that fits and draws."""
     axes.set(title=title, xlabel="x", ylabel="y", xlim=(-1.05, 1.05), ylim=(-2.2, 2.2))
@@ -101,13 +101,8 @@ def _one_degree(figure: Figure, x: Floats, y: Floats, fold_errors: _Errors) -> U
     outline = marks.line(errors, theme.TRUTH, linewidth=2)
     mean = marks.vertical(errors, theme.GUIDE, linewidth=2)
     mean_name = moving_label(errors, "", theme.GUIDE, ha="center")
-    for axes in (plan, errors):
-        marks.grip(
-            axes,
-            "fold",
-            along="y",
-            at=lambda fold, protocol, K: (fold - 0.5) / _height(protocol, K),
-        )
+    for axes, depth in [(plan, 0), (plan, 0.5), (plan, 1), (errors, 0.5)]:
+        marks.grip(axes, "fold", along="y", at=_within_row(depth))
 
     fit = _fit_panel(curves, "The framed fold's fit", x, y)
     misses = marks.line(curves, theme.VALIDATION, linestyle="-", linewidth=1.5)
@@ -150,12 +145,14 @@ def _one_degree(figure: Figure, x: Floats, y: Floats, fold_errors: _Errors) -> U
     return update
 
 
-_ARROW = {"color": theme.BLACK, "marker": ">", "markersize": 7, "clip_on": False}
-
-
 def _height(protocol: str, K: int) -> float:
     """The panels' height in rows. The last tenth is left free for a label."""
     return max(_fits(protocol, K), 5) / 0.9
+
+
+def _within_row(depth: float) -> Callable[..., float]:
+    """A height in the row of the fold shown, from its top at 0 to its bottom at 1."""
+    return lambda fold, protocol, K: (fold - 1 + depth) / _height(protocol, K)
 
 
 def _boxes(left: Any, right: Any, top: Floats, height: float) -> tuple[Floats, ...]:

@@ -226,3 +226,13 @@ def test_the_illusion_grows_with_the_features_and_only_before_the_folds(seed):
     assert before[-1] == pytest.approx(5, abs=2.5)
     assert inside == pytest.approx(50, abs=4.5)
     assert errors(kept=1)[0] == pytest.approx(30, abs=3)
+
+
+def test_the_calls_that_the_text_only_mentions_work():
+    names = run_cells(NOTEBOOK, "def error(")
+    names |= {"candidates": {d: polynomial.Model(d) for d in (1, 3)}}
+    names["x_all"], names["y_all"] = names["task"].sample(300, seed=0)
+    prose = " ".join(cell.source for cell in cells(NOTEBOOK, "markdown"))
+    loo, nested = (eval(call, names) for call in re.findall(r"`(validation\.\w+\(.*?)`", prose))
+    assert loo.mean[3] == pytest.approx(0.0770, abs=5e-5)
+    assert nested.mean == pytest.approx(0.1, abs=0.02)

@@ -44,12 +44,12 @@ def test_the_first_explorer_opens_on_the_scores_of_the_cells():
 
 
 def test_the_worked_list_of_five():
-    y, s = [1, -1, 1, -1, -1], [9, 7, 6, 4, 1]
+    y, s = [1, -1, -1, 1, -1], [9, 7, 6, 4, 1]
     precision, recall, _ = metrics.rank(y, s).pr_curve()
-    assert precision == pytest.approx([1, 1 / 2, 2 / 3, 1 / 2, 2 / 5])
-    assert recall == pytest.approx([1 / 2, 1 / 2, 1, 1, 1])
-    assert sklearn.metrics.average_precision_score(y, s) == pytest.approx(5 / 6)
-    assert sklearn.metrics.roc_auc_score(y, s) == pytest.approx(5 / 6)
+    assert precision == pytest.approx([1, 1 / 2, 1 / 3, 1 / 2, 2 / 5])
+    assert recall == pytest.approx([1 / 2, 1 / 2, 1 / 2, 1, 1])
+    assert sklearn.metrics.average_precision_score(y, s) == pytest.approx(3 / 4)
+    assert sklearn.metrics.roc_auc_score(y, s) == pytest.approx(2 / 3)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
