@@ -107,11 +107,11 @@ def handle(axes: Axes) -> Callable[[float, float], None]:
     """A ring round an example that can be pulled up and down, and the function that places it."""
     look = {"markersize": 17, "markerfacecolor": "none", "markeredgewidth": 2, "zorder": 4}
     ring = marks.points(axes, theme.BOUND, **look, clip_on=False)
-    word = tag(axes, "pull", theme.BOUND, (0, 20))
+    word = tag(axes, "pull", theme.BOUND, (11, -13), ha="left")
 
     def place(x: float, y: float) -> None:
         y = np.clip(y, *axes.get_ylim())
         ring.set_data([x], [y])
-        word(x, min(y, axes.get_ylim()[1] - 0.5))
+        word(x, max(y, axes.get_ylim()[0] + 0.5))
 
     return place
