@@ -58,6 +58,11 @@ def wait_until_live(page):
         raise AssertionError(f"never live; shows {[text[:80] for text in shown]}") from error
 
 
+def marked(slide_type):
+    """A cell's metadata."""
+    return {"slideshow": {"slide_type": slide_type}}
+
+
 def current(page):
     return page.locator(".slide:not([inert])")
 
@@ -74,10 +79,12 @@ _FAULTS = """slide => {
     for (const box of [page, slide, body])
         if (box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1)
             faults.push("does not fit");
-    if (!slide.querySelector("h1").textContent.replace("¶", "").trim()) faults.push("no title");
-    if (!body.innerText.trim() && slide.dataset.kind !== "cover") faults.push("only a title");
+    if (!slide.querySelector("h1").textContent.trim()) faults.push("no title");
+    if (!body.innerText.trim() && !all("img").length && slide.dataset.kind !== "cover")
+        faults.push("only a title");
+    if (all("img").some(image => !image.naturalWidth)) faults.push("a picture is broken");
     all("[role=alert], mjx-merror").forEach(error => faults.push(`shows ${error.textContent}`));
-    if (/\\$|\\\\[a-z]{2}/.test(slide.innerText)) faults.push("shows raw TeX");
+    if (/\\$(?!\\d)|\\\\[a-z]{2}/.test(slide.innerText)) faults.push("shows raw TeX");
     const fonts = [...document.fonts].filter(font => font.family.startsWith("MJXTEX"));
     if (all("mjx-container").length && !fonts.some(font => font.status === "loaded"))
         faults.push("the formulas lack their font");
@@ -108,17 +115,50 @@ _FAULTS = """slide => {
 }"""
 
 
+# One call for a whole deck: a round trip to the browser for each slide takes far longer.
+_INSPECT = """async (numbers, faults) => {
+    const found = [], event = (target, name) => new Promise(
+        done => target.addEventListener(name, done, {once: true}));
+    for (const number of numbers) {
+        if (location.hash !== `#${number}`) {
+            location.hash = number;
+            await event(window, "hashchange");
+        }
+        const slide = document.querySelector(".slide:not([inert])");
+        const hidden = [...slide.querySelectorAll(".fragment:not(.shown)")];
+        hidden.forEach(fragment => fragment.classList.add("shown"));
+        const here = faults(slide);
+        for (const option of slide.querySelectorAll(".companion-prediction details:not([open])")) {
+            option.open = true;
+            await event(option, "toggle");
+            here.push(...faults(slide));
+        }
+        slide.querySelectorAll("details").forEach(details => { details.open = false });
+        hidden.forEach(fragment => fragment.classList.remove("shown"));
+        found.push([slide.querySelector("h1").textContent, [...new Set(here)]]);
+    }
+    return found;
+}"""
+
+
+def _inspect(page, numbers):
+    return page.evaluate(f"numbers => ({_INSPECT})(numbers, {_FAULTS})", list(numbers))
+
+
 def faults(page):
     """What keeps the back row from reading the current slide, with each of its answers open."""
-    slide = current(page)
-    found = slide.evaluate(_FAULTS)
-    for option in slide.locator(".companion-prediction details").all():
-        option.evaluate(
-            """details => new Promise(done => {
-                details.addEventListener("toggle", done, {once: true});
-                details.open = true;
-            })"""
-        )
-        found += slide.evaluate(_FAULTS)
-    slide.evaluate("slide => slide.querySelectorAll('details').forEach(d => { d.open = false })")
-    return list(dict.fromkeys(found))
+    return _inspect(page, [int(page.evaluate("location.hash.slice(1)"))])[0][1]
+
+
+def all_faults(page):
+    """The faults of every slide, on each size of screen."""
+    found, numbers = [], range(1, page.locator(".slide").count() + 1)
+    for width, height in reversed(SIZES):
+        page.set_viewport_size({"width": width, "height": height})
+        for number, (title, here) in zip(numbers, _inspect(page, numbers), strict=True):
+            found += [f"slide {number} ({title}) at {width}: {fault}" for fault in here]
+        page.keyboard.press("o")
+        if page.locator("#overview").evaluate("all => all.scrollHeight > all.clientHeight"):
+            found.append(f"the list of slides does not fit at {width}")
+        page.keyboard.press("Escape")
+    return found

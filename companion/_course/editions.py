@@ -26,7 +26,7 @@ def older(directory: Path) -> list[str]:
     """The names of the notebooks in `directory` that were copied before the course last changed."""
     recorded, found = _recorded(directory), []
     for original in notebooks.course():
-        with suppress(OSError, ValueError):  # one that cannot be read is for Jupyter to report
+        with suppress(OSError, ValueError, LookupError, TypeError):  # for Jupyter to report
             if recorded.get(original.name) == _edition(original):
                 continue
             # The first release kept no record. Its notebooks are told by their prose, since
@@ -49,4 +49,5 @@ def _edition(path: Path) -> str:
 
 
 def _sources(path: Path, kinds: tuple[str, ...]) -> list[str]:
-    return [cell.source for cell in notebooks.read(path).cells if cell.cell_type in kinds]
+    cells = json.loads(path.read_bytes())["cells"]  # nbformat's checks would delay every start
+    return ["".join(cell["source"]) for cell in cells if cell["cell_type"] in kinds]

@@ -87,6 +87,7 @@ def _refresh(path: Path) -> bool:
 
 async def _execute(notebook: Any, folder: Path) -> None:
     from nbclient import NotebookClient
+    from nbclient.exceptions import DeadKernelError
 
     from companion._course.kernels import started
 
@@ -100,6 +101,10 @@ async def _execute(notebook: Any, folder: Path) -> None:
                 if cell.cell_type == "code":
                     cell.outputs = join_streams(cell.outputs)
                     _check_explorers(cell)
+        except DeadKernelError:  # which is also what the client makes of Ctrl-C
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise asyncio.CancelledError from None
+            raise
         finally:
             if client.kc is not None:
                 client.kc.stop_channels()

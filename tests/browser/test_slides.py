@@ -1,27 +1,56 @@
+"""Presenting: keys, the kernel's life, and paper. A small talk stands in for the course."""
+
 import re
+import time
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell
-from PIL import Image
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
-from companion._course import notebooks
-from companion._course.slides import decks
-from drivers import chromium, slides
+from drivers import chromium, jupyterlab, slides
 from drivers.jupyterlab import changed, drag, frame, sliders, until
-from drivers.slides import current, faults, jump, open_deck, wait_until_live
+from drivers.slides import current, jump, marked, open_deck, wait_until_live
 
-COURSE = notebooks.folder()
-TAIL_BOUNDS = decks.load(COURSE / "03_tail_bounds.ipynb", COURSE).slides
-EXPLORER, PREDICTION = (
-    [slide.kind for slide in TAIL_BOUNDS].index(kind) + 1 for kind in ("explorer", "prediction")
+LINE = """
+@authoring.explorer(
+    a=authoring.Slider(0, 2, 1, step=0.1, label="slope"),
+    colour=authoring.Menu(["black", "red"], label="colour"),
+    presets={f"A slope of {a / 5}": {"a": a / 5} for a in range(6)},
 )
+def line(figure):
+    (drawn,) = figure.subplots().plot([0, 1], [0, 2])
+
+    def update(a, colour):
+        drawn.set(ydata=[0, a], color=colour)
+        return f"The slope is {a:.2f}."
+
+    return update
+
+line()
+"""
+TALK = [
+    new_markdown_cell("# A talk\nOn $x^2$"),
+    new_code_cell("from companion import authoring"),
+    new_markdown_cell("## Lines\nA line has a slope."),
+    new_code_cell("authoring.Prediction('line', 'Up?', right={'Yes': 'So.'}, wrong={'No': 'Oh.'})"),
+    new_code_cell(LINE),
+    new_markdown_cell("### A proof\nIts first step"),
+    new_markdown_cell("### The end\nFirst this"),
+    new_markdown_cell("Then that", metadata=marked("fragment")),
+]
+PREDICTION, EXPLORER, LAST = 3, 4, 6
+
+
+def write_talk(folder):
+    nbformat.write(new_notebook(cells=TALK), folder / "talk.ipynb")
+    return folder / "talk.ipynb"
 
 
 @pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
-    with slides.present("3", tmp_path_factory.mktemp("slides")) as server:
+    home = tmp_path_factory.mktemp("slides")
+    with slides.present(write_talk(home), home) as server:
         yield server
 
 
@@ -29,7 +58,7 @@ def server(browser, tmp_path_factory):
 def opened(browser, server):
     outside = []
     page = chromium.new_page(browser, outside)
-    open_deck(page, server.address_of(3))
+    open_deck(page, server.address)
     yield page
     page.goto("about:blank")
     page.context.close()
@@ -38,7 +67,7 @@ def opened(browser, server):
 
 @pytest.fixture
 def deck(opened):
-    """Notebook 03 at its first slide. The tests share it, since each opening starts a kernel."""
+    """The talk at its first slide. The tests share it, since each opening starts a kernel."""
     opened.keyboard.press("Escape")
     jump(opened, 1)
     return opened
@@ -51,37 +80,13 @@ def is_at(page, number):
     assert page.url.endswith(f"#{number}")
 
 
-def follows_a_drag(page):
+def follows_a_drag(page, share=0.9):
     before = frame(current(page))
-    drag(sliders(current(page)).first, 0.9)
+    drag(sliders(current(page)).first, share)
     changed(current(page), before)
 
 
-def marked(slide_type):
-    return {"slideshow": {"slide_type": slide_type}}
-
-
-@pytest.mark.parametrize(
-    "path", [*notebooks.course(), *decks.lectures(COURSE)], ids=lambda path: path.stem
-)
-def test_every_slide_fits_and_can_be_read(server, page, path):
-    count = open_deck(page, server.address_of(path.stem))
-    assert count == len(decks.load(path, COURSE).slides)
-    found = []
-    for width, height in slides.SIZES:
-        page.set_viewport_size({"width": width, "height": height})
-        for number in range(1, count + 1):
-            jump(page, number)
-            found += [f"slide {number} at {width}: {fault}" for fault in faults(page)]
-        page.keyboard.press("o")
-        assert page.locator("#overview").evaluate("all => all.scrollHeight <= all.clientHeight")
-        page.keyboard.press("Escape")
-    page.goto("about:blank")
-    assert found == []
-
-
 def test_keys_turn_the_slides_and_stop_at_the_ends(deck):
-    last = len(TAIL_BOUNDS)
     for key, number in [
         ("ArrowLeft", 1),
         ("ArrowRight", 2),
@@ -89,8 +94,9 @@ def test_keys_turn_the_slides_and_stop_at_the_ends(deck):
         ("Space", 4),
         ("PageUp", 3),
         ("ArrowLeft", 2),
-        ("End", last),
-        ("PageDown", last),
+        ("End", LAST),
+        ("PageDown", LAST),
+        ("PageDown", LAST),
         ("Home", 1),
     ]:
         deck.keyboard.press(key)
@@ -156,6 +162,40 @@ def test_arrows_turn_after_the_mouse_used_a_menu_or_a_preset(deck):
     is_at(deck, EXPLORER + 1)
 
 
+def test_arrows_turn_after_a_number_was_typed(deck):
+    jump(deck, EXPLORER)
+    current(deck).locator(".widget-readout").first.fill("0.3")
+    deck.keyboard.press("Enter")
+    expect(current(deck)).to_contain_text("The slope is 0.30")
+    deck.keyboard.press("ArrowRight")
+    is_at(deck, EXPLORER + 1)
+
+
+@pytest.mark.parametrize("closing", ["Escape", "o", "Enter"])
+def test_space_turns_after_the_list_was_closed(deck, closing):
+    deck.locator("#counter").click()
+    expect(deck.locator("#overview")).to_be_visible()
+    deck.keyboard.press(closing)
+    deck.keyboard.press("Space")
+    is_at(deck, 2)
+    expect(deck.locator("#overview")).to_be_hidden()
+
+
+def test_each_slide_prints_on_a_page_as_it_stands(deck):
+    jump(deck, EXPLORER)
+    follows_a_drag(deck, 0.1)
+    on_screen = frame(current(deck))
+    pdf = deck.pdf(prefer_css_page_size=True)
+    assert re.findall(rb"/MediaBox \[(.*?)\]", pdf) == [b"0 0 960 540"] * LAST
+    assert b"/Subtype /Image" in pdf and frame(current(deck)) == on_screen
+    deck.emulate_media(media="print")
+    try:
+        expect(deck.locator(".slide:visible")).to_have_count(LAST)
+        expect(deck.get_by_text("Then that")).to_be_visible()
+    finally:
+        deck.emulate_media(media="null")
+
+
 def test_a_prediction_reveals_one_answer_at_a_time(deck):
     jump(deck, PREDICTION)
     options = current(deck).locator("details")
@@ -216,6 +256,8 @@ def test_a_kernel_that_crashes_is_reported_and_a_reload_cures_it(server, page):
     (kernel,) = set(server.kernels()) - others
     kernel.kill()
     expect(page.locator("#notice")).to_contain_text("Reload")
+    notice = page.locator("#notice").bounding_box()
+    assert notice["y"] + notice["height"] <= current(page).locator(".body").bounding_box()["y"]
     page.reload()
     wait_until_live(page)
     expect(page.locator("#notice")).to_be_empty()
@@ -225,10 +267,9 @@ def test_a_kernel_that_crashes_is_reported_and_a_reload_cures_it(server, page):
 
 @pytest.mark.parametrize(("victim", "notice"), [("kernel", "stopped"), ("server", "slow")])
 def test_a_crash_while_the_slides_load_is_reported(page, tmp_path, victim, notice):
-    notebook = nbformat.read(COURSE / "03_tail_bounds.ipynb", 4)
     wait = "open('waiting', 'w').close()\nimport time\ntime.sleep(600)"
-    notebook.cells.insert(3, new_code_cell(wait, metadata=marked("slide")))
-    nbformat.write(notebook, tmp_path / "talk.ipynb")
+    cells = [TALK[0], new_code_cell(wait, metadata=marked("slide"))]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "talk.ipynb")
     with slides.present(tmp_path / "talk.ipynb", tmp_path) as server:
         page.clock.install()
         page.goto(server.address, wait_until="commit")
@@ -242,38 +283,37 @@ def test_a_crash_while_the_slides_load_is_reported(page, tmp_path, victim, notic
         expect(page.locator("#notice")).to_contain_text(re.compile(f"{notice} .* Reload"))
 
 
-def test_an_edited_copy_presents(page, tmp_path):
-    notebook = nbformat.read(COURSE / "03_tail_bounds.ipynb", 4)
-    Image.new("RGB", (40, 30)).save(tmp_path / "logo.png")
-    notebook.cells[:0] = [
-        new_code_cell("from companion import explorers\nmine = 0.5", metadata=marked("skip")),
-        new_markdown_cell("## My <b>own</b> $x^2$\n![Our logo](logo.png)"),
-        new_markdown_cell("Revealed later", metadata=marked("fragment")),
-        new_code_cell("print('<b>' + str(mine))\n1 / 0", metadata=marked("slide")),
-        new_code_cell("view = explorers.soccer(a=mine)\nview", metadata=marked("slide")),
-        new_markdown_cell("Too much. " * 400, metadata=marked("slide")),
-    ]
-    nbformat.write(notebook, tmp_path / "my talk #2.ipynb")
-    with slides.present(tmp_path / "my talk #2.ipynb", tmp_path) as server:
-        assert open_deck(page, server.address) == len(TAIL_BOUNDS) + 4
-        expect(page.get_by_alt_text("Our logo")).to_have_js_property("naturalWidth", 40)
-        expect(page.get_by_text("Revealed later")).to_be_hidden()
-        page.keyboard.press("PageDown")
-        expect(page.get_by_text("Revealed later")).to_be_visible()
-        assert faults(page) == []
-        jump(page, 2)
-        expect(current(page)).to_contain_text("<b>0.5")
-        assert faults(page) == ["shows This cell failed. ZeroDivisionError: division by zero"]
-        jump(page, 3)
-        expect(sliders(current(page)).first).to_have_attribute("aria-valuenow", "0.5")
-        assert faults(page) == []
-        jump(page, 4)
-        assert any(fault.startswith("crowded") for fault in faults(page))
-    expect(page.locator("#notice")).to_contain_text("Reload")
+def test_only_a_person_keeps_the_kernel_of_a_public_server_alive(page, tmp_path):
+    """Binder's settings, with seconds for its minutes."""
+    idle = 5
+    culling = ["cull_idle_timeout", idle], ["cull_interval", 1], ["cull_connected", True]
+    options = [f"--MappingKernelManager.{name}={value}" for name, value in culling]
+    with jupyterlab.serve(tmp_path, (*jupyterlab.COMPANION_LAB, *options)) as lab:
+        write_talk(lab.folder)
+        page.goto(f"{lab.url}slides/talk?token={lab.token}#{PREDICTION}")
+        vote = current(page).locator("summary").first
+
+        def keep_up(act):
+            until_then = time.monotonic() + idle + 2
+            while time.monotonic() < until_then:
+                act()
+                page.wait_for_timeout(400)
+            assert lab.api("kernels?no_track_activity=1")
+
+        until(page, lambda: page.keyboard.press("Shift") or vote.count(), "no prediction")
+        keep_up(vote.click)
+        keep_up(lambda: [page.keyboard.press(key) for key in ("PageUp", "PageDown")])
+        jump(page, EXPLORER)
+        follows_a_drag(page)
+        expect(page.locator("#notice")).to_contain_text("lost their kernel. Reload")
+        last = lab.api("status")["last_activity"]
+        page.wait_for_timeout(4000)  # longer than the page's own timer
+        assert lab.api("status")["last_activity"] == last
 
 
 def test_the_same_slides_open_under_jupyterlab_as_on_binder(lab, page):
-    open_deck(page, f"{lab.url}slides/3?token={lab.token}#{EXPLORER}")
+    write_talk(lab.folder)
+    open_deck(page, f"{lab.url}slides/talk?token={lab.token}#{EXPLORER}")
     is_at(page, EXPLORER)
     follows_a_drag(page)
     page.goto("about:blank")

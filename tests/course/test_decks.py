@@ -3,8 +3,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from companion._course import notebooks
-from companion._course.slides import decks
-from companion._course.slides.cutting import cut, kind_of, to_run
+from companion._course.slides import decks, showing
+from companion._course.slides.cutting import cut, to_run
 from tests.contents import NOTEBOOKS, names
 
 COURSE = notebooks.folder()
@@ -86,28 +86,88 @@ def test_skipped_code_runs_only_if_a_slide_may_need_it(last, needs_all, imports)
     assert run == [imports, *["mine = 1"] * needs_all, last]
 
 
+def test_a_hidden_explorer_is_not_opened_for_a_later_plot():
+    cells = [code("x = 1", "skip"), code("explorers.soccer()", "skip"), code("plot(x)", "slide")]
+    assert [cell.source for cell in to_run(cells, cut(cells, "file"))] == ["x = 1", "plot(x)"]
+
+
+QUESTION = "vote = authoring.Prediction('mine', 'Well?', right={'a': 'x'}, wrong={'b': 'y'})"
+
+
+@pytest.mark.parametrize("defined_as", [None, "skip"])
+def test_own_explorers_and_predictions_are_cut_like_the_courses(defined_as):
+    cells = [
+        text("## Mine"),
+        code("from companion import authoring", defined_as),
+        code("@authoring.explorer()\ndef mine(figure): ...", defined_as),
+        code(QUESTION, defined_as),
+        code("vote"),
+        code("mine(a=1)"),
+        code("mine.still()"),
+        code("explorers.soccer.still('No draws')"),
+    ]
+    kinds = ["text", "prediction", "explorer", "still", "still"]
+    assert outline(cells) == [("Mine", kind, 1) for kind in kinds]
+    assert list(to_run(cells, cut(cells, "file"))) == cells[1:]
+
+
+def test_a_question_defined_on_a_slide_leaves_no_empty_one():
+    cells = [text("## Mine"), code(QUESTION, "slide"), code("vote", "-"), code(QUESTION, "slide")]
+    assert outline(cells) == [("Mine", "text", 1), ("Mine", "prediction", 1)]
+
+
+@pytest.mark.house_style
+@pytest.mark.parametrize("path", decks.lectures(COURSE), ids=lambda path: path.stem)
+def test_a_lecture_lacks_no_cell_and_no_picture(path):
+    assert showing.remarks(decks.load(path, COURSE)) == []
+
+
+@pytest.mark.house_style
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_a_notebook_presents_its_explorers_and_no_exercise(name):
-    slides = decks.load(COURSE / f"{name}.ipynb", COURSE).slides
+    deck = decks.load(COURSE / f"{name}.ipynb", COURSE)
+    slides = deck.slides
+    assert showing.remarks(deck) == []
     shown = [cell for slide in slides for cell in slide.cells if cell.cell_type == "code"]
     assert slides[0].kind == "cover"
-    assert all(kind_of(cell) != "text" for cell in shown)
+    assert not any(".check(" in cell.source for cell in shown)
     assert all(slide.section != "Exercises" for slide in slides)
     for explorer in names(name, "explorers"):
         assert any(f"explorers.{explorer}(" in cell.source for cell in shown)
 
 
+@pytest.fixture
+def crowded(tmp_path):
+    """A course among a lecturer's copies and notes."""
+    (tmp_path / "lectures").mkdir()
+    for name in ["03_tail_bounds", "03_tail_bounds-Copy1", "03_notes", "20_mine", "20_mine-Copy1"]:
+        nbformat.write(new_notebook(cells=[text(f"## A\n{name}")]), tmp_path / f"{name}.ipynb")
+    for name in ["ep-evaluating-predictors", "ep-short"]:
+        entries = '{ notebook = 3, section = "A" }, { notebook = 20, section = "A" }'
+        (tmp_path / "lectures" / f"{name}.toml").write_text(f'title = "T"\nsections = [{entries}]')
+    return tmp_path
+
+
+def test_copies_do_not_stop_a_lecture_and_can_be_named_in_full(crowded):
+    path = decks.find("ep", crowded.parent, crowded)
+    assert path.stem == "ep-evaluating-predictors"
+    shown = [slide.cells[0].source for slide in decks.load(path, crowded).slides[1:]]
+    assert shown == ["## A\n03_tail_bounds", "## A\n20_mine"]
+    for name in ["ep-short", "03_tail_bounds-Copy1", "03_notes"]:
+        assert decks.find(name, crowded.parent, crowded).stem == name
+
+
 @pytest.mark.parametrize(
     "what", ["3", "03", "03_tail_bounds", "03_tail_bounds.ipynb", "Tail bounds", "tail"]
 )
-def test_a_notebook_is_found_by_number_or_name(what, tmp_path):
-    assert decks.find(what, tmp_path, COURSE) == COURSE / "03_tail_bounds.ipynb"
+def test_a_notebook_is_found_by_number_or_name(what, crowded):
+    assert decks.find(what, crowded.parent, crowded) == crowded / "03_tail_bounds.ipynb"
 
 
 @pytest.mark.parametrize("what", ["99", "nothing", "", "elsewhere/03_tail_bounds.ipynb"])
-def test_an_unknown_name_lists_the_known_ones(what, tmp_path):
+def test_an_unknown_name_lists_the_known_ones(what, crowded):
     with pytest.raises(ValueError, match=r"(?s)No notebook or lecture is called.*03_tail_bounds"):
-        decks.find(what, tmp_path, COURSE)
+        decks.find(what, crowded.parent, crowded)
 
 
 @pytest.fixture
@@ -150,6 +210,34 @@ def test_a_lecture_takes_the_sections_beside_it_in_its_own_order(own):
     ]
 
 
+def lecture(folder, cells, *entries):
+    nbformat.write(new_notebook(cells=cells), folder / "01_mine.ipynb")
+    sections = ", ".join(f"{{ notebook = 1, {entry} }}" for entry in entries)
+    (folder / "deck.toml").write_text(f'title = "T"\nsections = [{sections}]')
+    return decks.load(folder / "deck.toml", COURSE)
+
+
+def test_code_runs_once_and_in_its_notebooks_order(tmp_path):
+    cells = [code("x = 1", "skip"), text("## A"), code("x += 1"), text("## B"), code("print(x)")]
+    deck = lecture(tmp_path, cells, 'section = "B"', 'section = "A"', 'section = "B"')
+    assert [slide.title for slide in deck.slides] == ["T", "B", "A", "B"]
+    assert [cell.source for cell in deck.cells] == ["x = 1", "x += 1", "print(x)"]
+
+
+def test_a_cell_left_out_for_want_of_a_type_is_named(tmp_path):
+    cells = [text("## A"), text("Prose", "skip"), text("Forgotten"), code("import os"), code("")]
+    cells += [text("## B"), text("Prose", "skip"), text("In another lecture")]
+    (remark,) = lecture(tmp_path, cells, 'section = "A"').remarks
+    assert "01_mine.ipynb" in remark and "'Forgotten'" in remark and "Slide Type" in remark
+    assert len(decks.load(tmp_path / "01_mine.ipynb", COURSE).remarks) == 2
+
+
+def test_two_sections_that_became_one_are_shown_once(tmp_path):
+    cells = [text("## A"), was(text("### Part of A"), "B")]
+    deck = lecture(tmp_path, cells, 'section = "A"', 'section = "B"')
+    assert [slide.title for slide in deck.slides] == ["T", "A", "Part of A"]
+
+
 def was(cell, *headings):
     cell.metadata["companion"] = {"formerly": list(headings)}
     return cell
@@ -178,9 +266,7 @@ def test_a_lecture_finds_a_heading_by_its_former_name(tmp_path, entry, titles):
         was(text("### Another", "slide"), "Merged"),
         text("## Summary", "slide"),
     ]
-    nbformat.write(new_notebook(cells=cells), tmp_path / "01_mine.ipynb")
-    (tmp_path / "old.toml").write_text(f'title = "T"\nsections = [{{ notebook = 1, {entry} }}]')
-    assert [slide.title for slide in decks.load(tmp_path / "old.toml", COURSE).slides[1:]] == titles
+    assert [slide.title for slide in lecture(tmp_path, cells, entry).slides[1:]] == titles
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,15 @@
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from companion import cli
-from companion._course import lab, notebooks
+from companion._course import editions, lab, notebooks
 
 ROOT = Path(__file__).parents[2]
 NAMES = [path.name for path in notebooks.course()]
@@ -52,6 +54,43 @@ def test_a_students_notebook_is_kept_and_a_deleted_one_returns(tmp_path):
     assert lab.copy_missing(tmp_path) == 1
     assert edited.read_text() == "my work"
     assert deleted.read_bytes() == (notebooks.folder() / deleted.name).read_bytes()
+
+
+def test_a_copy_by_the_first_release_is_named_and_left_alone(launched, monkeypatch, capsys):
+    """That release only copied its files. This is its first notebook, less the outputs."""
+    released = Path(__file__).with_name("525561e") / "00_start_here.json"
+    course, mine = Path("course").resolve(), Path("copy", notebooks.FIRST)
+    monkeypatch.setattr(notebooks, "folder", lambda: course)
+    for folder in (course, mine.parent):
+        folder.mkdir()
+        shutil.copy(released, folder / notebooks.FIRST)
+        shutil.copy(released, folder / "01_unchanged.ipynb")
+    (course / notebooks.FIRST).write_bytes(released.read_bytes().replace(b"# 00", b"# Nought"))
+    assert cli.main(["lab", "copy"]) == 0
+    told = capsys.readouterr().out
+    assert "older release" in told and notebooks.FIRST in told and "01_unchanged" not in told
+    assert mine.read_bytes() == released.read_bytes()
+    mine.rename(mine.with_stem("00_start_here-mine"))  # as the message says
+    assert cli.main(["lab", "copy"]) == 0
+    assert "older" not in capsys.readouterr().out
+
+
+def test_a_correction_makes_a_copy_old_and_a_students_edit_does_not(tmp_path, monkeypatch):
+    def write(folder, prose, code):
+        cells = [nbformat.v4.new_markdown_cell(prose), nbformat.v4.new_code_cell(code)]
+        folder.mkdir(exist_ok=True)
+        nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "01_a.ipynb")
+
+    course, copy = tmp_path / "course", tmp_path / "copy"
+    monkeypatch.setattr(notebooks, "folder", lambda: course)
+    write(course, "Text", "1")
+    lab.copy_missing(copy)
+    write(copy, "Text, and my notes", "my answer")
+    assert editions.older(copy) == []
+    write(course, "Text", "2")
+    assert editions.older(copy) == ["01_a.ipynb"]
+    write(copy, "Text", "2")  # replaced by hand
+    assert editions.older(copy) == []
 
 
 def test_a_file_is_refused_as_the_folder(launched, capsys):

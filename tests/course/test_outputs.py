@@ -1,57 +1,132 @@
-"""`companion refresh` stores outputs, and nbval holds a notebook to them."""
+"""`companion refresh` stores outputs and loses nothing, and nbval holds a notebook to them."""
 
+import errno
+import os
 import shutil
+import signal
 import subprocess
 import sys
+from functools import partial
 
 import nbformat
+import psutil
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 
+from companion._course import notebooks
+from companion._course.outputs import join_streams
 from companion.cli import main
 from tests.contents import ROOT
+from tests.course.test_present import until
+
+EXPLORER = """
+from companion import authoring
+
+@authoring.explorer()
+def mine(figure):
+    return lambda: f"The bound is {BOUND:.1%}."
+
+mine()
+"""
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links, modes and signals")
 
 
-@pytest.fixture
-def notebook(tmp_path):
-    cells = [
-        nbformat.v4.new_code_cell(
-            "from companion import explorers\nprint(f'{1 / 5 / 0.9**2:.3f}')"
-        ),
-        nbformat.v4.new_code_cell("explorers.soccer()"),
-    ]
-    path = tmp_path / "soccer.ipynb"
-    nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
-    assert main(["refresh", str(path)]) == 0
+def written(path, *sources):
+    nbformat.write(new_notebook(cells=[new_code_cell(source) for source in sources]), path)
     return path
 
 
-def nbval(path):
-    """Run pytest on one notebook, with the project's own settings."""
-    shutil.copy(ROOT / "pyproject.toml", path.parent)
+def refresh(path):
+    return main(["refresh", str(path)])
+
+
+def test_nbval_fails_on_a_changed_number_in_a_print_or_a_summary(tmp_path):
+    path = written(tmp_path / "a.ipynb", "BOUND = 1 / 5 / 0.9**2\nprint(f'{BOUND:.3f}')", EXPLORER)
+    assert refresh(path) == 0
+    assert b"image/png" in path.read_bytes() and b"widget-view" not in path.read_bytes()
+    changed = path.read_bytes().replace(b"0.247", b"0.248").replace(b"24.7%", b"24.8%")
+    notebook = nbformat.read(path, 4)
+    for cell in nbformat.reads(changed.decode(), 4).cells:
+        notebook.cells.append(nbformat.from_dict(cell | {"id": f"changed-{cell.id}"}))
+    nbformat.write(notebook, path)
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)  # the project's own settings
     command = [sys.executable, "-m", "pytest", "-q", path.name]
-    return subprocess.run(command, cwd=path.parent, capture_output=True, encoding="utf-8")
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert run.returncode == 1 and run.stdout.startswith("..FF")
 
 
-def test_a_second_refresh_changes_nothing(notebook, capsys):
-    before = notebook.read_bytes(), notebook.stat().st_mtime_ns
-    assert b"image/png" in before[0] and b"widget-view" not in before[0]
-    assert main(["refresh", str(notebook)]) == 0
-    assert (notebook.read_bytes(), notebook.stat().st_mtime_ns) == before
-    assert "soccer.ipynb: unchanged" in capsys.readouterr().out
+@posix
+def test_a_link_and_a_mode_stay_and_a_second_refresh_changes_nothing(tmp_path, capfd):
+    path, link = written(tmp_path / "a.ipynb", "print('x' * 2_000_000)"), tmp_path / "link.ipynb"
+    path.chmod(0o640)
+    link.symlink_to(path)
+    assert refresh(link) == 0
+    assert link.is_symlink() and path.stat().st_mode & 0o777 == 0o640
+    assert nbformat.read(path, 4).cells[0].outputs[0].text == "x" * 2_000_000 + "\n"
+    before = path.read_bytes(), path.stat().st_mtime_ns
+    assert refresh(path) == 0
+    assert (path.read_bytes(), path.stat().st_mtime_ns) == before
+    assert capfd.readouterr() == ("link.ipynb: refreshed\na.ipynb: unchanged\n", "")
 
 
-def test_a_notebook_that_fails_is_left_as_it_was(notebook, capsys):
-    notebook.write_bytes(notebook.read_bytes().replace(b"1 / 5", b"1 / 0"))
-    before = notebook.read_bytes()
-    assert main(["refresh", str(notebook)]) == 1
-    assert notebook.read_bytes() == before
-    assert "ZeroDivisionError" in capsys.readouterr().err
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [("1 / 0", "ZeroDivisionError"), (EXPLORER, "explorer mine failed"), ("os._exit(1)", "died")],
+    ids=["cell", "explorer", "kernel"],
+)
+def test_a_notebook_that_fails_is_left_as_it_was(tmp_path, capsys, source, message):
+    path = written(tmp_path / "a.ipynb", "import os", source)
+    before = path.read_bytes()
+    assert refresh(path) == 1
+    assert path.read_bytes() == before
+    assert message in capsys.readouterr().err
 
 
-def test_nbval_fails_on_a_changed_number_in_a_print_or_a_summary(notebook):
-    assert "2 passed" in nbval(notebook).stdout
-    changed = notebook.read_bytes().replace(b"0.247", b"0.248").replace(b"24.7%", b"24.8%")
-    notebook.write_bytes(changed)
-    run = nbval(notebook)
-    assert run.returncode == 1
-    assert "2 failed" in run.stdout
+def test_what_was_saved_during_the_run_is_kept(tmp_path, capsys):
+    path = written(tmp_path / "a.ipynb", "with open('a.ipynb', 'w') as file: file.write('saved')")
+    assert refresh(path) == 1
+    assert path.read_text() == "saved" and "saved while it ran" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("content", ["{}", "[]", "", '{"nbformat": 4, "cells": [{}]}'])
+def test_a_file_that_is_no_notebook_is_named(tmp_path, capsys, content):
+    (tmp_path / "a.ipynb").write_text(content)
+    assert refresh(tmp_path / "a.ipynb") == 1
+    assert "a.ipynb is not a notebook" in capsys.readouterr().err
+
+
+def test_a_full_disk_leaves_the_file_and_nothing_else(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = tmp_path / "a.ipynb"
+    path.write_text("mine")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match="No space"):
+        notebooks.write_whole(path, b"new")
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "mine"
+
+
+@posix
+def test_ctrl_c_ends_the_kernel_and_says_nothing(tmp_path):
+    path = written(
+        tmp_path / "a.ipynb", "open('running', 'w').close()\nimport time\ntime.sleep(60)"
+    )
+    before = path.read_bytes()
+    command = [sys.executable, "-m", "companion", "refresh", path, path]
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
+        until((tmp_path / "running").exists)
+        (kernel,) = psutil.Process(process.pid).children()
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=120)[1] == ""
+    assert process.returncode == 130 and not kernel.is_running()
+    assert path.read_bytes() == before
+
+
+def test_printed_text_is_stored_as_a_terminal_shows_it():
+    pieces = ["10%\r20", "%\rdone\r\n", "ab\bc\n"]
+    outputs = [new_output("stream", name="stdout", text=text) for text in pieces]
+    outputs.insert(1, new_output("display_data", {"text/plain": "between"}))
+    printed, between = join_streams(outputs)
+    assert printed.text == "done\r\nac\n" and between.data == {"text/plain": "between"}

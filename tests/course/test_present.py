@@ -8,6 +8,7 @@ from types import SimpleNamespace
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
+import nbformat
 import psutil
 import pytest
 
@@ -25,16 +26,27 @@ def until(condition):
         time.sleep(0.05)
 
 
+def talk(folder):
+    cells = [
+        nbformat.v4.new_markdown_cell("# A talk\n![A logo](logo.png)"),
+        nbformat.v4.new_code_cell("print(6 * 7)"),
+        nbformat.v4.new_markdown_cell("Prose", metadata={"slideshow": {"slide_type": "skip"}}),
+        nbformat.v4.new_markdown_cell("Forgotten"),
+    ]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "01_talk.ipynb")
+    return folder / "01_talk.ipynb"
+
+
 def test_a_taken_port_is_explained(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        assert main(["present", "3", "--port", str(port), "--no-browser"]) == 1
+        assert main(["present", "0", "--port", str(port), "--no-browser"]) == 1
     message = capsys.readouterr().err
     assert f"Port {port} is taken" in message and "--port" in message
 
 
 @pytest.mark.parametrize(
-    ("words", "message"), [(["42"], "03_tail_bounds"), (["3", "--port", "70000"], "no port 70000")]
+    ("words", "message"), [(["42"], "00_start_here"), (["0", "--port", "70000"], "no port 70000")]
 )
 def test_bad_arguments_are_explained(capsys, words, message):
     assert main(["present", *words, "--no-browser"]) == 1
@@ -53,13 +65,18 @@ def server(tmp_path_factory):
     ]:
         (home / name).parent.mkdir(parents=True)
         (home / name).write_text(json.dumps(content))
-    with present("3", home, "--port", "0") as server:
+    with present(talk(home), home, "--port", "0") as server:
         yield server
 
 
 def test_it_listens_on_loopback_only(server):
     sockets = psutil.Process(server.process.pid).net_connections()
     assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+
+
+def test_it_says_at_the_start_what_will_not_show(server):
+    told = server.log.read_text()
+    assert "'Forgotten' is on no slide" in told and "Slide 1: the picture logo.png is not" in told
 
 
 def test_it_starts_no_kernel_without_the_token(server):
@@ -69,7 +86,7 @@ def test_it_starts_no_kernel_without_the_token(server):
 
 
 @pytest.mark.parametrize(
-    ("what", "message"), [("42", "03_tail_bounds"), ("%2E%2E/README.md", "below the folder")]
+    ("what", "message"), [("42", "01_talk"), ("%2E%2E/README.md", "below the folder")]
 )
 def test_a_wrong_address_is_explained(server, what, message):
     with pytest.raises(HTTPError) as refusal:
@@ -87,9 +104,9 @@ def test_a_page_left_while_loading_leaves_no_kernel(server):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process there")
 def test_ctrl_c_leaves_no_kernel(tmp_path):
-    with present("3", tmp_path) as server:
+    with present(talk(tmp_path), tmp_path) as server:
         with fetch(server.address) as response:
-            assert b'data-kind="explorer"' in response.read()
+            assert b">42\n" in response.read()
         (kernel,) = server.kernels()
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(60) == 0

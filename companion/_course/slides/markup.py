@@ -18,6 +18,7 @@ _TAG = re.compile(
 )
 _NEED_NO_END = {"br", "hr", "img", "source", "wbr", "col", "p", "li", "tr", "td", "th"}
 _SPACED_PICTURE = re.compile(r"(!\[[^\]]*\]\()([^()<>\"\n]+ [^()<>\"\n]+\.\w+)\)")
+_DOLLAR = "<span>$</span>"
 _REMOTE = re.compile(r"(?:https?:)?//([^/]*)")
 
 
@@ -26,6 +27,7 @@ def render(
 ) -> tuple[str, list[str]]:
     """The HTML, and a remark on each picture that could not be put into it."""
     html = MarkdownWithMath(_Renderer(source)).render(_SPACED_PICTURE.sub(r"\1<\2>)", source))
+    html = html.replace(f"\\{_DOLLAR}", _DOLLAR)  # Jupyter also takes two backslashes before it
     page = BeautifulSoup(html, "html.parser")  # this closes the tags that were left open
     remarks = []
     for picture in page.select("img[src]"):
@@ -70,7 +72,7 @@ class _Renderer(IPythonRenderer):
 
     def text(self, text: str) -> str:
         # The formulas have been taken out by now, and MathJax must find no others.
-        return re.sub(r"\\?\$", "<span>$</span>", super().text(text))
+        return super().text(text).replace("$", _DOLLAR)
 
     def inline_html(self, html: str) -> str:
         return _TAG.sub(self._tag, html)

@@ -1,0 +1,81 @@
+"""A slide's Markdown: pictures come along, and plain text stays text."""
+
+import base64
+
+import pytest
+from bs4 import BeautifulSoup
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from companion._course.slides.markup import render
+from tests.contents import ROOT
+
+
+def parsed(source, folder=ROOT, attachments=None):
+    html, remarks = render(source, folder, attachments)
+    return BeautifulSoup(html, "html.parser"), remarks
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "![A](img/é 1.png)",
+        "![A](<img/é 1.png>)",
+        '![A](img/%C3%A9%201.png "Title")',
+        '<img src="img/é 1.png" width="300">',
+        '<center><img src="img/../img/é%201.png?raw=true"></center>',
+        "![A](attachment:pasted%20é.png)",
+    ],
+)
+def test_a_picture_is_put_into_the_page(tmp_path, source):
+    (tmp_path / "img").mkdir()
+    (tmp_path / "img" / "é 1.png").write_bytes(b"pixels")
+    encoded = base64.b64encode(b"pixels").decode()
+    page, remarks = parsed(source, tmp_path, {"pasted é.png": {"image/png": encoded}})
+    assert page.img["src"] == f"data:image/png;base64,{encoded}" and remarks == []
+
+
+@pytest.mark.parametrize(
+    ("address", "remark"),
+    [
+        ("gone.png", "gone.png is not in"),
+        ("attachment:gone.png", "gone.png is not in"),
+        ("https://example.org/a.png", "example.org needs the network"),
+    ],
+)
+def test_a_picture_that_may_not_show_is_named(tmp_path, address, remark):
+    (found,) = parsed(f"![A]({address})", tmp_path)[1]
+    assert remark in found
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("# The <script> tag", "The <script> tag"),
+        ("<style> is a tag", "<style> is a tag"),
+        ("Lecture <draft>: a<b and c>d", "Lecture <draft>: a<b and c>d"),
+        ("</div></section> and <!-- more", "</div></section> and <!-- more"),
+        ("# Intervals on [0, 1)", "Intervals on [0, 1)"),
+        ("<b>Bold</b><br><!-- unseen --> `<i>`", "Bold <i>"),
+    ],
+)
+def test_a_tag_without_its_other_half_is_text(source, text):
+    assert parsed(source)[0].get_text().strip() == text
+
+
+@pytest.mark.parametrize("source", [r"\$5 and \$6, $x$", r"\\$5 and \\$6, $x$"])
+def test_mathjax_finds_only_the_formulas(source):
+    page, _ = parsed(source)
+    assert page.get_text().strip() == "$5 and $6, $x$"
+    assert [text for text in page.strings if text.count("$") > 1] == ["6, $x$"]
+
+
+PIECES = ["<div>", "</div>", "<script>", "<!--", "</section>", "<table>", "<b", ">", "\n\n", "a"]
+
+
+@settings(max_examples=100)
+@given(st.lists(st.sampled_from(PIECES), max_size=8))
+def test_no_cell_reaches_into_the_next(pieces):
+    html, _ = render("".join(pieces), ROOT)
+    page = BeautifulSoup(f"<section><div>{html}</div><hr></section>", "html.parser")
+    assert page.select("section > hr")
