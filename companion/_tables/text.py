@@ -94,29 +94,32 @@ def _separator(sample: str) -> str:
     """The mark that parts the most lines alike. A file of one column gets the tab."""
     if declared := re.match(r'"?sep=([,;\t|: ])"?\n', sample, re.I):
         return declared[1]
-    lines = [line for line in _QUOTED.sub("0", sample).split("\n") if line.strip()][:150]
+    lines = [line for line in _QUOTED.sub('""', sample).split("\n") if line.strip()][:150]
     lines = [line for line in lines if not line.startswith("#")] or lines or [""]
     found = {mark: [line for line in lines if mark in line] for mark in "\t;|,"}
     most = max(map(len, found.values()))
     if most * 2 < len(lines) and not any(mark in lines[-1] for mark in found):
         spaced = [line for line in lines if len(line.split()) > 1]
-        numbered = sum(bool(re.search(r"(?<!\S)[-+]?\.?\d", line)) for line in spaced)
+        numbered = sum(bool(re.search(r'(?<!\S)([-+]?\.?\d|"")', line)) for line in spaced)
         has_names = spaced and (spaced[0] == lines[0] or not re.search("[1-9]", spaced[0]))
         return " " if has_names and numbered * 2 >= len(lines) else "\t"
     rivals = [mark for mark in "\t;|" if len(found[mark]) * 2 > most]
-    if not rivals:
-        decimals = (re.fullmatch(r"\s*[-+]?[\d.]+(,\d+)?\s*%?\s*", line) for line in lines[1:])
-        return "\t" if "," not in lines[0] and all(decimals) else ","
     # Commas also serve in numbers and in prose: they give way to a mark that is on as many lines.
     commas = [line for line in found[","] if re.search(r"\D,|,\D", line)]
+    if not rivals:
+        if commas or "," in lines[0]:
+            return ","
+        if all(re.fullmatch(r"\s*[-+]?[\d.]+(,\d+)?\s*%?\s*", line) for line in lines[1:]):
+            return "\t"
+        return " " if " " in lines[0].strip() and _alike(lines, None) == len(lines) else ","
     if len(commas) > max(len(found[mark]) for mark in rivals):
         rivals.append(",")
     best = max(rivals, key=lambda mark: _alike(found[mark], mark))
     # Textbook files are aligned by eye, with spaces and tabs mixed, or with doubled tabs.
-    tabbed = found["\t"]
-    gain = _alike(tabbed, None) - _alike(tabbed, "\t")
-    mixed = gain >= 0 and sum(bool(_ALIGNED.search(line)) for line in tabbed) * 2 > len(tabbed)
-    doubled = gain > 0 and any("\t\t" in line.strip() for line in tabbed)
+    rows = [line for line in lines if "\t" in line or re.match(r" *[-+.\d]+ +[-+.\d]", line)]
+    gain = _alike(rows, None) - _alike(rows, "\t")
+    mixed = gain >= 0 and sum(bool(_ALIGNED.search(row)) for row in rows) * 2 >= len(rows)
+    doubled = gain > 0 and any("\t\t" in row.strip() for row in rows)
     return " " if best == "\t" and (mixed or doubled) else best
 
 

@@ -61,7 +61,7 @@ def label_columns(table: Reading) -> list[str]:
 def guess_label(table: Reading) -> str | None:
     """Never a model's predictions, against which its scores would look perfect."""
     names = label_columns(table)
-    names = [name for name in names if not _hinted([name], _PREDICTED)]
+    names = [name for name in names if not _hinted([name], f"{_PREDICTED} score probability")]
     fractions = {n: any(isinstance(value, float) for value in table.classes[n]) for n in names}
     names.sort(key=lambda name: (len(table.classes[name]), fractions[name]))
     return _first(_hinted(names, _LABEL), [n for n in names if not _hinted([n], _IDENTIFIER)])

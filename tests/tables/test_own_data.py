@@ -1,8 +1,11 @@
 """The two explorers that take a reader's file."""
 
+import re
 from datetime import UTC, datetime
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.text import Text
 
@@ -10,21 +13,37 @@ from companion import datasets, explorers, splits
 
 pytestmark = pytest.mark.filterwarnings("error")
 
+SAVED = Path(__file__).with_name("libreoffice")
 CLEAN = "café,label,score\nnorth,1,0.9\nsouth,0,0.75\neast,1,0.5\nwest,0,0.25\n"
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def scores():
+    """One view serves all the tests, since each begins with a file of its own."""
     view = explorers.own_scores()
     yield view
     view.close()
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def regression():
     view = explorers.own_regression()
     yield view
     view.close()
+
+
+def enter(view):
+    """What the browser sends when Enter is pressed in the path box."""
+    view.controls["file"]._handle_custom_msg({"event": "submit"}, [])
+
+
+def preview(view):
+    rows = re.findall("<tr>(.*?)</tr>", view.controls["table"].value)
+    return [re.findall("<t[hd]>(.*?)</t[hd]>", row) for row in rows]
+
+
+def in_sight(view, name):
+    return view.controls[name].layout.display != "none"
 
 
 def upload(view, content, name="mine.csv"):
@@ -47,7 +66,6 @@ def test_an_upload_and_a_path_give_the_same_frame(scores, tmp_path):
     assert "smaller class has only 2" in scores.summary
     uploaded = scores.summary, scores.image
     (tmp_path / "mine.csv").write_text(CLEAN, encoding="utf-8")
-    scores.reset()
     scores.controls["file"].value = f'"{tmp_path / "mine.csv"}"'
     assert (scores.summary, scores.image) == uploaded
     other = explorers.own_scores(file=tmp_path / "mine.csv", label=" LABEL", score="Score")
@@ -102,10 +120,12 @@ def test_the_positive_class_is_asked_for(scores):
 
 
 def test_a_doubtful_decimal_mark_is_asked_for(scores):
-    assert scores.controls["decimal"].layout.display == "none"
+    upload(scores, CLEAN)
+    assert not in_sight(scores, "decimal")
     upload(scores, "label;score\n1;1,250\n0;7\n")
     assert '"1,250" in row 2' in scores.summary
-    assert scores.controls["decimal"].layout.display is None
+    assert in_sight(scores, "decimal")
+    assert preview(scores)[1] == ["2", "1", "1250 or 1.25"]
     for mark, auc in [("comma", "AUC 0.000"), ("point", "AUC 1.000")]:
         scores.controls["decimal"].value = mark
         assert auc in scores.summary
@@ -126,12 +146,12 @@ def test_the_threshold_spans_scores_of_any_size(scores, values):
 def test_names_appear_as_typed(scores, regression):
     x = np.arange(12)
     for view in (scores, regression):
-        upload(view, table(**{"<b>x</b>": x % 2, "$a_$": x}), "<i>.csv")
+        upload(view, table(**{"<b>x</b>": x % 2, "$a_$": x}), "$a_$.csv")
         assert view.error is None
         assert "$a_$" in view.summary
-        assert "<i>" not in view._panel._summary.value
-        drawn = [text for text in view._canvas.figure.findobj(Text) if text.get_text() == "$a_$"]
-        assert [text.get_parse_math() for text in drawn] == [False]
+        assert preview(view)[0][1] == "&lt;b&gt;x&lt;/b&gt;"
+        drawn = [text for text in view._canvas.figure.findobj(Text) if "$a_$" in text.get_text()]
+        assert [text.get_parse_math() for text in drawn] == [False, False]
     assert "<b>x</b>" in regression.summary
 
 
@@ -142,6 +162,7 @@ def test_names_that_the_font_lacks_stay_in_the_summary(scores):
 
 
 def test_the_test_set_opens_once(regression):
+    regression.reset()
     cars = datasets.cars()
     train, test = next(splits.Holdout(0.2).split(cars["mpg"]))
     x, y = cars["weight"], cars["mpg"]
@@ -189,15 +210,144 @@ def test_awkward_regressions(regression, x, y, says):
     assert says in regression.summary
     if regression.error is None:
         regression.controls["K"].value = 20
-        for protocol in regression.controls["protocol"].options:
+        for protocol in regression.controls["protocol"].options[::-1]:
             regression.controls["protocol"].value = protocol
             assert regression.error is None
+        regression.controls["K"].value = 5
 
 
 def test_large_files_show_progress(regression):
     shown = []
-    regression._panel._summary.observe(lambda change: shown.append(change.new), "value")
+    regression._panel.screen.observe(lambda change: shown.append(change.new["summary"]), "frame")
     x = np.random.default_rng(0).random(25_000).round(4)
     upload(regression, table(x=x, y=x[::-1]))
     assert any("Reading column 2 of 2" in text for text in shown)
     assert any("3 of 5 folds" in text for text in shown)
+
+
+def test_the_rows_are_shown_as_read_and_the_summary_names_its_columns(scores):
+    upload(scores, (SAVED / "german.csv").read_bytes())
+    scores.controls["positive"].value = "ill"
+    assert preview(scores)[:2] == [
+        ["row", "Código", "True label", "Score", "Größe"],
+        ["4", "001A", "ill", "0.67", "1000"],
+    ]
+    assert 'In "True label", "ill" against "well" by "Score"' in scores.summary
+    assert 'row 1 ("Scores of the second run")' in scores.summary
+    assert 'Row 54 ("Mean")' in scores.summary
+    assert scores.controls["header"].label == "automatic (row 3)"
+    assert scores.controls["separator"].label == "automatic (semicolon)"
+    assert not in_sight(scores, "sheet")
+
+
+def test_another_sheet_can_be_chosen(scores, regression):
+    for view in (scores, regression):
+        upload(view, (SAVED / "info-first.xlsx").read_bytes())
+        assert '"Info" was read. To read "test"' in view.summary
+        assert view.error is not None
+        assert in_sight(view, "sheet")
+        assert not in_sight(view, "separator")
+        view.controls["sheet"].value = "test"
+        assert view.error is None
+        assert view.summary.startswith("mine.csv: 50 rows.")
+
+
+def test_a_refused_file_can_be_read_in_another_way(scores):
+    upload(scores, "y s\nill 0.9\nwell 0.2\n".replace(" ", "|") + "ill|0|7\n")
+    assert "beyond the table's last column" in scores.summary
+    assert preview(scores)[3] == ["4", "ill", "0", "7"]
+    upload(scores, "a;b;c,s\nx;y;z,1\nx;y;w,2\n")
+    assert "no column of numbers" in scores.summary
+    scores.controls["separator"].value = ","
+    assert preview(scores)[0] == ["row", "a;b;c", "s"]
+    upload(scores, "0,1\n1,0.5\n0,0.25\n")
+    assert "2 rows" in scores.summary
+    scores.controls["header"].value = False
+    assert "3 rows" in scores.summary
+    assert "AUC 0.500" in scores.summary
+
+
+def test_keywords_choose_the_sheet_and_find_names_in_any_spelling():
+    book = {"file": SAVED / "info-first.xlsx", "positive": "ILL"}
+    still = explorers.own_scores.still(**book, sheet="test", header=1, label="true_label")
+    assert 'In "True label", "ill" against' in still.summary
+    with pytest.raises(ValueError, match='To read "test", set sheet'):
+        explorers.own_scores(**book, label="true_label")
+
+
+def test_a_dataframe_is_taken_as_it_is():
+    frame = pd.DataFrame(
+        {"y": pd.array([True, False, True, False, None]), 7: [0.9, 0.75, 0.5, 0.25, 1]},
+        index=[4, 3, 2, 1, 0],
+    )
+    summary = explorers.own_scores.still(file=frame, score=7).summary
+    assert "5 rows, 1 left out for a missing value (row 5)" in summary
+    assert "AUC 0.750" in summary
+    from_frame = explorers.own_regression.still(file=pd.DataFrame(datasets.cars()), x="weight")
+    assert "degree 2 for" in from_frame.summary
+    for bad, cause in [({"file": frame[:0]}, "empty"), ({"file": frame, "sheet": "a"}, "Leave")]:
+        with pytest.raises(ValueError, match=cause):
+            explorers.own_scores(**bad)
+
+
+def test_enter_reads_a_corrected_file_again(scores, tmp_path):
+    path = tmp_path / "mine.csv"
+    scores.controls["file"].value = str(path)
+    assert "There is no file" in scores.summary
+    path.write_text(table(label=[1, 0], score=[1, 2], old=["x", 1]))
+    enter(scores)
+    scores.controls["score"].value = "old"
+    assert '"x" in row 2' in scores.summary
+    for old, auc in [(5, "AUC 1.000"), (0, "AUC 0.000")]:
+        path.write_text(table(label=[1, 0], score=[1, 2], old=[old, 1]))
+        enter(scores)
+        assert f'by "old": {auc}' in scores.summary
+
+
+@pytest.mark.parametrize(
+    ("columns", "says"),
+    [
+        ({"predicted_label": [1, 1, 0], "ground_truth": [1, 0, 0]}, 'In "ground_truth"'),
+        ({"predictedLabel": [1, 1, 0], "sick": [1, 0, 0]}, 'In "sick"'),
+        ({"predicted_label": [1, 1, 0], "id": [7, 8, 9]}, "Choose the true labels"),
+    ],
+)
+def test_predictions_are_not_taken_for_the_truth(scores, columns, says):
+    upload(scores, table(**columns, score=[0.9, 0.8, 0.1]))
+    assert says in scores.summary
+
+
+@pytest.mark.parametrize(
+    ("columns", "says"),
+    [
+        ({"id": [3, 1, 2], "score": ["[0.835]", "[0.2]", "[0.5]"]}, '"score" has "[0.835]"'),
+        ({"n": [1, 2, 3], "out": ["tensor(0.8)"] * 3}, '"out" has "tensor(0.8)"'),
+        ({"patient_id": [3, 1, 2], "score": ["high", "low", "mid"]}, "Choose your model's scores"),
+    ],
+)
+def test_identifiers_are_not_taken_for_scores(scores, columns, says):
+    upload(scores, table(label=[1, 0, 1], **columns))
+    assert says in scores.summary
+
+
+def test_the_test_set_stays_shut_while_a_message_shows(regression, tmp_path):
+    x, controls = np.arange(12), regression.controls
+    for trouble, cure in [(("x", "bad"), ("x", "x")), (("K", 20), ("K", 5))]:
+        upload(regression, table(x=x, bad=["oops", *x[1:]], y=x**2))
+        controls[trouble[0]].value = trouble[1]
+        assert controls["opened"].disabled
+        controls["opened"].click()
+        if regression.error:
+            with pytest.raises(ValueError, match="no picture"):
+                regression.save(tmp_path / "blank.png")
+        controls[cure[0]].value = cure[1]
+        assert "rows are the test set" in regression.summary
+        assert not controls["opened"].disabled
+
+
+def test_the_example_says_that_it_is_one(scores, regression):
+    for view in (scores, regression):
+        view.reset()
+        assert view.summary.startswith("The example ")
+        assert view._canvas.figure.axes[0].get_title().startswith("Example: ")
+        assert "assumes independent rows" in view.summary

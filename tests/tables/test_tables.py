@@ -1,9 +1,12 @@
 """Files as people save them read as the clean file does, or get a message that says why not."""
 
+import csv
 import gzip
 import io
 import tracemalloc
+import warnings
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -53,9 +56,8 @@ ROWS = [list(CLEAN), *CLEAN.to_numpy().tolist()]
 SAME = {
     "clean": TEXT,
     "semicolons from Windows": GERMAN.replace("\n", "\r\n").encode("cp1252"),
-    "title and blanks": "\ufeffScores, second run,\n,,\n"
-    + TEXT.replace("label", " label ").replace("east", ",,\neast")
-    + "\n",
+    "blanks": "\ufeff,,\n" + TEXT.replace("label", " label ").replace("east", ",,\neast") + "\n",
+    "DOS's end mark": TEXT + "\x1a",
     "UTF-16 with percent signs": PERCENT.encode("utf-16"),
     "UTF-16 with no mark": TEXT.encode("utf-16-be"),
     "UTF-32": TEXT.encode("utf-32"),
@@ -63,21 +65,15 @@ SAME = {
     "doubled returns": TEXT.replace("\n", "\r\r\n"),
     "no last line end": TEXT.strip(),
     "separate accent": TEXT.replace("é", "e\u0301"),
-    "sep line": "sep=;\n" + GERMAN,
     "bars": TEXT.replace(",", "|"),
     "aligned with spaces": TEXT.replace(",", "   "),
-    "comments": "# made on: Monday, at noon, by hand\n# run: 2\n" + TEXT,
+    "spaces and decimal commas": GERMAN.replace(";", " "),
     "NumPy's header": "# " + TEXT,
-    "details above": "Rows:,4\nModel,forest\nSeed,7\n\n" + TEXT,
-    "group names above": "place,result,result\n" + TEXT,
-    "a title with commas": "Scores, run 2, final, really\n" + GERMAN,
-    "a long title": "Scores\nof the\nsecond\nrun\non\nMonday\nat noon\n" + TEXT,
     "empty columns": "".join(f",{line.replace(',', ',,')},\n" for line in TEXT.splitlines()),
     "bare separators below": TEXT + ",,\n" * 1_100_000,
     "quoted decimal commas": 'café,label,score\nnorth,1,"0,9"\nsouth,0, "0,75" \n'
     'east,1,"0,5"\nwest,0,"0,25"',
     "workbook": workbook(data=ROWS),
-    "workbook with a title": workbook(data=[["Scores"], [], *([None, *row] for row in ROWS)]),
     "workbook of text": workbook(data=[line.split(";") for line in GERMAN.splitlines()]),
     "workbook with a hidden sheet": workbook(hidden=[["a", "b"], [1, 2]], data=ROWS),
 }
@@ -92,7 +88,16 @@ NOTED = {
     'Row 6 ."Total". was taken for a summary': TEXT + "Total,2,2.4\n",
     'Row 7 ."Source: us". was taken for a remark': TEXT + "\nSource: us,,\n",
     "Row 2 was taken for units": TEXT.replace("north", ",,[%]\nnorth"),
-    '2 sheets, "data" was read': workbook(cover=[["Results"], ["by us"]], data=ROWS),
+    '"data" was read. To read "cover"': workbook(cover=[["Results"], ["by us"]], data=ROWS),
+    'row 1 ."Scores second run"': "Scores, second run,\n,,\n" + TEXT,
+    'row 1 ."sep="': "sep=;\n" + GERMAN,
+    'rows 1 to 2 ."# made on': "# made on: Monday, at noon, by hand\n# run: 2\n" + TEXT,
+    'rows 1 to 3 ."Rows: 4"': "Rows:,4\nModel,forest\nSeed,7\n\n" + TEXT,
+    'row 1 ."place result result"': "place,result,result\n" + TEXT,
+    'row 1 ."Scores, run 2, final, really"': "Scores, run 2, final, really\n" + GERMAN,
+    "rows 1 to 7": "Scores\nof the\nsecond\nrun\non\nMonday\nat noon\n" + TEXT,
+    'row 1 ."Scores"': workbook(data=[["Scores"], [], *([None, *row] for row in ROWS)]),
+    "whole line stood in quotes": "".join(f'"{line}"\n' for line in TEXT.splitlines()),
 }
 
 
@@ -126,6 +131,16 @@ def test_bundled_files_read_as_pandas_reads_them(path):
         (["TRUE", "false"], [True, False]),
         (["Ill", "ill ", "ill", "WELL"], ["ill", "ill", "ill", "WELL"]),
         (["not ill", "Not_ill.", "not ill"], ["not ill"] * 3),
+        (["Class1", "class1", "Class1"], ["Class1"] * 3),
+        (["007", "12"], [7, 12]),
+        (["ill", "#NULL!", "well"], ["ill", np.nan, "well"]),
+        (["0.5", "#NULL!"], [0.5, np.nan]),
+        (["12E400", "13E500", "14A3"], ["12E400", "13E500", "14A3"]),
+        (["12E400", "1E-400", "5"], ["12E400", "1E-400", "5"]),
+        (["aB3", "Ab3", "ab3"], ["aB3", "Ab3", "ab3"]),
+        (["1234567890123456781", "007", ""], ["1234567890123456781", "007", np.nan]),
+        (["1" + "0" * 20, "1" + "0" * 19 + "1"], ["1" + "0" * 20, "1" + "0" * 19 + "1"]),
+        (["1e300", "0e5", "0.0"], [1e300, 0, 0]),
         (["+", "-", "none"], ["+", "-", "none"]),
         (["good", "average", "average"], ["good", "average", "average"]),
     ],
@@ -144,29 +159,139 @@ def test_cells(read, cells, values):
         ("a,b\nx;y;z,1\nu;v;w,2\n", {"a": ["x;y;z", "u;v;w"], "b": [1, 2]}),
         ('a,b\n"x\ny ""z""",1\n5" disk,2\n', {"a": ['x y "z"', '5" disk'], "b": [1, 2]}),
         (",s\n0,0.5\n1,0.25\n", {"column 1": [0, 1], "s": [0.5, 0.25]}),
-        ("0,1\n1,0.5\n0,0.25\n", {"0": [1, 0], "1": [0.5, 0.25]}),
-        ("Sales\nx,2019\n1,5\n2,6\n", {"x": [1, 2], "2019": [5, 6]}),
+        ("BMI,MZ\n21,1\n", {"BMI": [21], "MZ": [1]}),
+        ("# y s\n1 2 3\n", {"#": [1], "y": [2], "s": [3]}),
+        ('"s" "y"\n0.9 "ill"\n0.2 "well"', {"s": [0.9, 0.2], "y": ["ill", "well"]}),
+        ('a\tb c\td\n18.0   8   ?\t"x y"\n', {"a": [18], "b": [8], "c": [np.nan], "d": ["x y"]}),
+        ("full name\ts\nx y\t1\nu v\t2\n", {"full name": ["x y", "u v"], "s": [1, 2]}),
+        ("a\tb\tc\n1\t\t3\n4\t5\t6\n", {"a": [1, 4], "b": [np.nan, 5], "c": [3, 6]}),
+        ("a\tb\n1\t\t2\n3\t4\n", {"a": [1, 3], "b": [2, 4]}),
+        ("  y  s \n \n 1 0.9  \n\t0\t0.2\n", {"y": [1, 0], "s": [0.9, 0.2]}),
+        ("y,p,\n1,0.9,0.1\n", {"y": [1], "p": [0.9], "column 3": [0.1]}),
         ("s,s\n1,2\n", {"s (column 1)": [1], "s (column 2)": [2]}),
         ("<b>x</b>,$a_$\n1,2\n", {"<b>x</b>": [1], "$a_$": [2]}),
-        ("Title\ny,guess\nill,ill\nwell,ill\n", {"y": ["ill", "well"], "guess": ["ill", "ill"]}),
+        ("y,guess\nill,ill\nwell,ill\n", {"y": ["ill", "well"], "guess": ["ill", "ill"]}),
         ("y,s\nill,\nwell,0.5\n", {"y": ["ill", "well"], "s": [np.nan, 0.5]}),
         ("y,s\n1,\n0,\n1,\n0,2\n", {"y": [1, 0, 1, 0], "s": [np.nan] * 3 + [2]}),
         ("x,y\n1.234,1\n", {"x": [1.234], "y": [1]}),
         ("x;y\n1.234;0,5\n", {"x": [1234], "y": [0.5]}),
         ('x,y\n"1,234",0.5\n', {"x": [1234], "y": [0.5]}),
-        (workbook(s=[["x", 2.5], [1.234, 1], ["0,5", 2]]), {"x": [1.234, 0.5], "2.5": [1, 2]}),
+        (workbook(s=[["x", "y"], [1.234, 1], ["0,5", 2]]), {"x": [1.234, 0.5], "y": [1, 2]}),
     ],
 )
 def test_tables_that_invite_a_misreading(read, text, expected):
     assert_frame_equal(read(text), pd.DataFrame(expected), check_exact=True)
 
 
-@pytest.mark.parametrize("separator", [",", " ", "\t"])
-def test_a_file_with_no_header_keeps_its_first_row(read, separator):
-    numbers, file = np.array([[1, 0.9], [0, -0.75], [1, 0.5]]), io.BytesIO()
-    np.savetxt(file, numbers, delimiter=separator)
-    with pytest.warns(UserWarning, match="No header"):
-        assert np.array_equal(read(file.getvalue()), numbers)
+def noted(read, content, **options):
+    """The table, and all its notes as one text."""
+    with warnings.catch_warnings(record=True, action="always") as notes:
+        return read(content, **options), " ".join(str(note.message) for note in notes)
+
+
+WEKA = (
+    "inst#,actual,predicted,error,distribution,\n1,1:y,1:y,,*0.9,0.1\n2,2:n,2:n,,0.05,*0.95\n"
+    "3,1:y,2:n,+,0.4,*0.6\n4,2:n,2:n,,0.01,*0.99\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "values", "note"),
+    [
+        ("0,1\n1,0.5\n0,0.25\n", "1", [0.5, 0.25], "it could be data"),
+        ("Sales\nx,2019\n1,5\n2,6\n", "2019", [5, 6], "it could be data"),
+        ("x,NA\ny,0.2\nz,0.9\n", "NA", [0.2, 0.9], "it could be data"),
+        ("ill,NA\nwell,0.2\nill,0.9\n", "column 1", ["ill", "well", "ill"], "No header"),
+        ('"y" "s"\n"1" 1 0.9\n"2" 0 0.2', "s", [0.9, 0.2], "taken for row names"),
+        ('1  0.9\t"a b"\n0  0.2\t"c"\n', "column 3", ["a b", "c"], "No header"),
+        ("0.9\t3\t1\n0.2\t\t4\t0\n0.6\t5\t1", "column 3", [1, 0, 1], "No header"),
+        ('y\tt\n1\t"hi\n0\tok\n1\tbye"\n0\tok', "y", [1, 0], "In row 2, a cell in quotes runs"),
+        (WEKA, "actual", ["1:y", "2:n", "1:y", "2:n"], '"distribution" has "*0.9"'),
+        ("Run;A\nCut;0,5\n\ny;s\nill;0,9\nwell;0,2\nill;0,7", "s", [0.9, 0.2, 0.7], "rows 1 to 2"),
+        ("id,s\n007,1\n7,2\nA1,3\n", "id", ["007", "7", "A1"], '"A1" in row 4'),
+        ("id,s\n12E4,1\n13E5,2\n14A3,3\n", "id", ["12E4", "13E5", "14A3"], '"14A3" in row 4'),
+        ("id,s\n1.1,1\n1.10,2\nnew,3\n", "id", ["1.1", "1.10", "new"], '"new" in row 4'),
+    ],
+)
+def test_a_doubtful_reading_comes_with_a_note(read, text, column, values, note):
+    table, notes = noted(read, text)
+    assert table[column].tolist() == values
+    assert note in notes
+
+
+def test_each_guess_can_be_overruled(read):
+    assert read("0,1\n1,0.5\n", header=False).to_numpy().tolist() == [[0, 1], [1, 0.5]]
+    assert read("7,8\n1,0.5\n", header=1).to_dict("list") == {"7": [1], "8": [0.5]}
+    assert list(read("a;b,c\nx;y,z\n", separator=",")) == ["a;b", "c"]
+    assert list(read("a b\nx y\n", separator=" ")) == ["a", "b"]
+    for content in ["a,b,c\n1,2,3\n\n" + TEXT, workbook(s=[[*"abc"], [1, 2, 3], [], *ROWS])]:
+        table, notes = noted(read, content, header=np.int64(4))
+        assert_frame_equal(table, CLEAN)
+        assert "rows 1 to 2" in notes
+        for header, cause in [(0, "from 1"), (True, "from 1"), (1.5, "from 1"), (3, "3 is empty")]:
+            with pytest.raises(ValueError, match=cause):
+                read(content, header=header)
+    for content, separator in [(TEXT, ";;"), (TEXT, '"'), (workbook(s=ROWS), ";")]:
+        with pytest.raises(ValueError, match="separator"):
+            read(content, separator=separator)
+
+
+@pytest.mark.parametrize("separator", [",", " ", "\t", ";"])
+@pytest.mark.parametrize("above", [None, "", "made by a script on Monday\n"])
+@pytest.mark.parametrize("digits", ["%.18e", "%g", "%10.5f"])
+def test_what_numpy_writes(read, separator, above, digits):
+    numbers, file = np.array([[1, 0.9, 3], [0, -0.75, 4], [1, 0.5, 8]]), io.BytesIO()
+    header = "" if above is None else above + separator.join("yab")
+    np.savetxt(file, numbers, digits, separator, header=header, footer="the end" if above else "")
+    table, notes = noted(read, file.getvalue())
+    assert np.array_equal(table, numbers)
+    assert list(table) == (["y", "a", "b"] if header else ["column 1", "column 2", "column 3"])
+    assert bool(notes) == (above != "")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"sep": ";", "decimal": ","},
+        {"sep": "\t", "encoding": "utf-16"},
+        {"sep": " ", "na_rep": "NA"},
+        {"quoting": csv.QUOTE_ALL},
+        {"quoting": csv.QUOTE_NONNUMERIC, "float_format": "%.3e"},
+        None,
+    ],
+)
+def test_what_pandas_writes(read, options):
+    named = CLEAN.assign(sure=CLEAN.score > 0.6, gap=[0.5, np.nan, 2, 3])
+    for frame in (named, pd.DataFrame([[0.5, 1], [0.25, 0], [2, 1]]), pd.DataFrame([0.9, 0.2])):
+        file = io.BytesIO()
+        frame.to_excel(file) if options is None else frame.to_csv(file, **options)
+        spaced = options and options.get("sep") == " " and frame is not named
+        table, _ = noted(read, file.getvalue(), **{"header": 1, "separator": " "} if spaced else {})
+        assert_frame_equal(table.iloc[:, -frame.shape[1] :], frame.rename(columns=str))
+
+
+SAVED = Path(__file__).with_name("libreoffice")
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.glob("*.*")), ids=lambda path: path.name)
+def test_what_libreoffice_saves(read, path):
+    """One made-up table of 50 rows, with formulas for scores, as LibreOffice 7.4 saved it."""
+    options = {"sheet": "test"} if path.stem == "info-first" else {}
+    table, _ = noted(read, path.read_bytes(), **options)
+    assert_frame_equal(table, pd.read_csv(SAVED / "commas.csv", thousands=","), check_exact=True)
+
+
+def test_an_error_names_the_other_sheets():
+    with pytest.raises(ValueError, match='no column "Score".*"Info" was read. To read "test"'):
+        read_table(SAVED / "info-first.xlsx", columns=["Score"])
+
+
+@pytest.mark.parametrize("cell", ["x" * 250_000, "a, b; " * 40_000 + "c"], ids=["plain", "quoted"])
+def test_a_long_cell_is_one_cell(read, cell):
+    frame, limit = pd.DataFrame({"y": [1, 0], "text": [cell, "x"]}), csv.field_size_limit()
+    assert_frame_equal(read(frame.to_csv(index=False)), frame)
+    assert csv.field_size_limit() == limit
 
 
 @pytest.mark.parametrize(
@@ -205,7 +330,7 @@ def test_a_number_with_two_readings_is_not_guessed(read, text):
 )
 def test_a_stray_cell_is_named_and_kept(read, cell, text, cause):
     with pytest.warns(UserWarning, match=f'"score" has "{cell}" in row 5, .*{cause}'):
-        table = read("Title\n\n" + text.replace("0,75", cell))
+        table = read("\n\n" + text.replace("0,75", cell))
     assert table.score[1] == cell
     assert table.label.tolist() == [1, 0, 1, 0]
 
