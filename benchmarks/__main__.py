@@ -5,7 +5,16 @@ import os
 import sys
 from importlib import import_module
 
-PARTS = ("computations", "growth", "sliders", "browser", "notebooks", "leaks", "limits")
+PARTS = (
+    "computations",
+    "bootstrap",
+    "growth",
+    "sliders",
+    "browser",
+    "notebooks",
+    "leaks",
+    "limits",
+)
 
 
 def main() -> int:

@@ -1,69 +1,145 @@
-"""From a key press to the new picture, in JupyterLab in Chromium."""
+"""Sliders in JupyterLab in Chromium, near and behind a slow link, beside an earlier release."""
 
+import io
+import subprocess
+import tarfile
 import tempfile
+from pathlib import Path
 from statistics import median
 from typing import Any
 
 import nbformat
+from nbformat.v4 import new_code_cell, new_notebook
 
+from benchmarks.hand import Hand
 from benchmarks.measuring import ROOT, Report, ms
+from companion import explorers
 from drivers import chromium, jupyterlab
+from drivers.proxy import Proxy, distant
 
-# The clock starts at the key and stops when a new picture in the cell has loaded and is decoded.
-STOPWATCH = """cell => { window.latency = new Promise(resolve => {
-    let start;
-    addEventListener("keydown", key => { start = key.timeStamp }, {capture: true, once: true});
-    cell.addEventListener("load", async event => {
-        await event.target.decode();
-        resolve((performance.now() - start) / 1000);
-    }, {capture: true, once: true});
-    setTimeout(() => resolve(null), 3000);
-}) }"""
+RELEASE = "525561e"  # the last that drew each frame only when the slider was there
+Figures = dict[str, float]
 
 
-def latency(cell: Any, presses: int = 10) -> float:
-    """The median over presses that each move the first slider to a new value."""
-    handle, page = jupyterlab.sliders(cell).first, cell.page
-    handle.focus()
-    page.wait_for_timeout(500)
-    key, times = jupyterlab.inward_key(handle), []
-    end = handle.get_attribute("aria-valuemax" if key == "ArrowRight" else "aria-valuemin")
-    while len(times) < presses and handle.get_attribute("aria-valuenow") != end:
-        cell.evaluate(STOPWATCH)
-        page.keyboard.press(key)
-        times.append(page.evaluate("window.latency"))
-        page.wait_for_timeout(150)
-    return median(time for time in times if time is not None)  # None: the same picture as before
+def unpack_release(folder: Path) -> list[str]:
+    """Put the release's package in a folder, and name its explorers."""
+    archive = subprocess.check_output(["git", "archive", RELEASE, "companion"], cwd=ROOT)
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
+    code = "".join(path.read_text("utf-8") for path in folder.glob("companion/explorers/*.py"))
+    return [name for name in explorers.CATALOG if f"\ndef {name}(" in code]
+
+
+def seat(lab: Any, browser: Any, proxy: Proxy, package: Path) -> Hand:
+    """A notebook whose kernel imports `companion` from this folder."""
+    setup = f"""
+import sys; sys.path[:0] = {[str(package), str(ROOT)]}
+from companion import explorers
+from benchmarks import in_kernel
+assert explorers.__file__.startswith({str(package)!r})
+"""
+    kernel = {"name": "python3", "display_name": "Python 3"}
+    content = new_notebook(cells=[new_code_cell(setup), new_code_cell()])
+    content.metadata.kernelspec = kernel
+    nbformat.write(content, lab.folder / f"{package.name}.ipynb")
+    with proxy.lifted():
+        page = chromium.new_page(browser, [], width=1280, height=900)
+        notebook = lab.open(page, f"{package.name}.ipynb", proxy)
+        notebook.run_all()
+    return Hand(notebook, proxy)
+
+
+def measure(hand: Hand, proxy: Proxy, name: str, *, ahead: bool) -> Figures:
+    hand.open(f"explorers.{name}()")
+    found = {}
+    with proxy.lifted():
+        hand.forget()
+        found["near drag"] = hand.drag()
+        hand.forget()
+        found["near key"] = hand.press()
+        hand.forget()
+        hand.wait_for_quiet()
+    if ahead:
+        hand.forget()
+        found["hover"] = hand.hover()
+        hand.forget()
+    found["cold"] = hand.drag()
+    if ahead:
+        hand.forget()
+        found["cell"] = hand.focus()
+    found["key"] = hand.press()
+    if ahead:
+        hand.wait_for_quiet()
+        found["fetched"] = hand.drag()
+        hand.forget()
+    return found
 
 
 def run(report: Report) -> None:
-    report.table("Explorer", "Key to picture", "Yardstick", "Floor", "Times faster")
-    rows = []
+    names = [n for n in explorers.CATALOG if report.wants(n) and not n.startswith("own_")]
+    columns = "Key", "Release", "Drag, fetched", "Drag, cold", "Release", "Near: key", "Release"
+    report.table("Explorer", *columns, "Near: drag", "Release", "Hover", "A cell")
+    now: dict[str, Figures] = {}
+    then: dict[str, Figures] = {}
+    usual, empty = [], []
     with (
         tempfile.TemporaryDirectory() as home,
         chromium.launch() as browser,
         jupyterlab.serve(home) as lab,
+        distant(lab.url) as proxy,
     ):
-        for path in sorted(lab.folder.glob("*.ipynb")):
-            if path.name < "01" or not report.wants(path.name):
-                continue
-            # The yardstick and the floor join the real notebook, so all three share its weight.
-            content = nbformat.read(path, 4)
-            setup = (
-                f"import sys; sys.path.append({str(ROOT)!r})\nfrom benchmarks import in_kernel\n"
-            )
-            for widget in ("yardstick", "floor"):
-                content.cells.append(nbformat.v4.new_code_cell(f"{setup}in_kernel.{widget}()"))
-            nbformat.write(content, path)
-            page = chromium.new_page(browser, [], width=1280, height=900)
-            notebook = lab.open(page, path.name)
-            notebook.run_all()
-            usual, floor = (latency(notebook.cell(len(content.cells) - back)) for back in (2, 1))
-            for name, index in dict(reversed(notebook.explorer_cells())).items():
-                ours = latency(notebook.explorer(index))
-                rows.append((ours, usual, floor, usual / ours))
-                report.row(f"`{name}`", ms(ours), ms(usual), ms(floor), f"{usual / ours:.1f}")
-            page.context.close()
-            lab.close_kernels()
-    *times, ratio = map(median, zip(*rows, strict=True))
-    report.row("**Median**", *map(ms, times), f"{ratio:.1f} (target 4)", met=ratio >= 4)
+        released = unpack_release(Path(home, "release"))
+        ours, theirs = (seat(lab, browser, proxy, path) for path in (ROOT, Path(home, "release")))
+        for number, name in enumerate(names):
+            if number % 8 == 0:
+                ours.open("in_kernel.yardstick()")
+                usual.append(ours.press())
+                empty.append(ours.run_a_cell())
+            now[name] = measure(ours, proxy, name, ahead=True)
+            if name in released:
+                then[name] = measure(theirs, proxy, name, ahead=False)
+            report.row(f"`{name}`", *_cells(now[name], then.get(name, {})))
+    _verdicts(report, now, then, median(usual), median(empty))
+
+
+def _cells(now: Figures, then: Figures) -> list[str]:
+    def shown(figures: Figures, what: str) -> str:
+        if what not in figures:
+            return ""
+        return ms(figures[what]) if "key" in what else f"{figures[what]:.1f}/s"
+
+    pairs = [
+        shown(side, w) for w in ("key", "cold", "near key", "near drag") for side in (now, then)
+    ]
+    last = f"{now['hover']:.0f} kB", ms(now["cell"])
+    return [*pairs[:2], shown(now, "fetched"), *pairs[2:], *last]
+
+
+def _verdicts(
+    report: Report, now: dict[str, Figures], then: dict[str, Figures], usual: float, empty: float
+) -> None:
+    def middle(side: dict[str, Figures], what: str) -> float:
+        return median(figures[what] for figures in side.values())
+
+    report.table(f"Median of {len(now)}", "Here", "Beside", "Times better", "Target")
+    key = middle(now, "key")
+    cells = ms(key), ms(usual), f"{usual / key:.1f}", "10"
+    report.row("Key to picture, against `interact`", *cells, met=usual / key >= 10)
+    for title, ours, theirs, target in [
+        ("Key to picture", "key", "key", 6),
+        ("Pictures a second, fetched", "fetched", "cold", 4),
+        ("Pictures a second, from cold", "cold", "cold", 2),
+        ("No delay: key to picture", "near key", "near key", 1),
+        ("No delay: pictures a second, first drag", "near drag", "near drag", 1),
+    ] * bool(then):
+        power, show = (-1, ms) if "key" in ours else (1, "{:.1f}".format)
+        ratio = median((now[n][ours] / max(then[n][theirs], 1e-9)) ** power for n in then)
+        cells = show(middle(now, ours)), show(middle(then, theirs)), f"{ratio:.1f}", f"{target}"
+        report.row(f"{title}, against {RELEASE}", *cells, met=ratio >= target)
+    report.table("The cost of fetching", "Median", "Most", "Target")
+    most = max(figures["hover"] for figures in now.values())
+    cells = f"{middle(now, 'hover'):.0f} kB", f"{most:.0f} kB", "under 200 kB"
+    report.row("A pointer on a slider", *cells, met=most < 200)
+    most = max(figures["cell"] for figures in now.values()) - empty
+    cells = ms(middle(now, "cell") - empty), ms(most), "six frames: under 400 ms"
+    report.row("A cell waits longer by", *cells, met=most < 0.4)

@@ -1,6 +1,5 @@
 """What the slider benchmarks run inside a kernel."""
 
-import io
 from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
@@ -33,20 +32,6 @@ def yardstick() -> Any:
     return ipywidgets.interactive(draw, a=ipywidgets.FloatSlider(1, min=0, max=100, step=0.1))
 
 
-def floor() -> Any:
-    """The least that a slider can cost: it swaps two ready pictures."""
-    from PIL import Image
-
-    frames = []
-    for shade in ("white", "grey"):
-        file = io.BytesIO()
-        Image.new("P", (1500, 600), shade).save(file, "png")
-        frames.append(file.getvalue())
-    slider, picture = ipywidgets.IntSlider(max=1000), ipywidgets.Image(value=frames[0], width=1000)
-    slider.observe(lambda change: setattr(picture, "value", frames[change.new % 2]), "value")
-    return ipywidgets.VBox([slider, picture])
-
-
 def _step(slider: Any, value: Any) -> float:
     return timed(partial(setattr, slider, "value", value))
 
@@ -62,7 +47,7 @@ def _settings(view: Any) -> Iterator[None]:
     """The opening state, then each other option of each menu and tick box."""
     yield
     for name, widget in view.controls.items():
-        options = getattr(view._source._controls[name], "options", ())
+        options = getattr(explorers.CATALOG[view.name].controls[name], "options", ())
         if callable(options):  # the columns of a file
             options = ()
         if isinstance(widget, ipywidgets.Checkbox):
@@ -80,17 +65,16 @@ def slider_steps(name: str) -> dict[str, Any]:
     display(usual, view)
     result: dict[str, Any] = {"yardstick": [], "sliders": {}, "worst": 0, "bytes": []}
     for _ in _settings(view):
-        state = view._values
         for control, slider in view.controls.items():
             if not isinstance(slider, SLIDERS) or slider.disabled:
                 continue
             unseen = [value for value in _values(slider) if not np.isclose(value, slider.value)]
-            times = []
+            times, start = [], slider.value
             for position in np.unique(np.linspace(0, len(unseen) - 1, 9).astype(int)):
                 times.append(_step(slider, unseen[position]))
                 assert view.error is None, view.error
                 result["bytes"].append(len(view.image))
-            view._show(state)
+            slider.value = start
             # A slider counts with the menu setting in which it is slowest.
             result["sliders"][control] = max(result["sliders"].get(control, 0), median(times))
             result["worst"] = max(result["worst"], *times)

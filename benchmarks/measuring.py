@@ -58,10 +58,15 @@ class Kernel:
         self._client, self.pid = client, manager.provisioner.pid
 
     def run(self, code: str = "", then: str = "None") -> Any:
-        """Run a cell, and return the value of the expression `then`."""
-        reply = self._client.execute_interactive(
-            code, user_expressions={"value": f"repr({then})"}, output_hook=lambda _: None
-        )["content"]
+        """Run a cell, and return the value of the expression `then`. Its text is its id."""
+        content = {"code": code, "silent": False, "user_expressions": {"value": f"repr({then})"}}
+        request = self._client.session.msg("execute_request", content, metadata={"cellId": code})
+        self._client.shell_channel.send(request)
+        while (answer := self._client.get_shell_msg())["msg_type"] != "execute_reply":
+            pass
+        while self._client.iopub_channel.msg_ready():
+            self._client.get_iopub_msg()
+        reply = answer["content"]
         value = reply.get("user_expressions", {}).get("value", reply)
         if value["status"] != "ok":
             raise RuntimeError("\n".join(value["traceback"]))

@@ -60,6 +60,18 @@ class Lab:
         return Notebook(page, name)
 
 
+def close_all(page):
+    """Close JupyterLab's tabs without saving."""
+    page.evaluate("[...jupyterapp.shell.widgets('main')].forEach(widget => widget.dispose())")
+
+
+def switch_to(page, name):
+    """Show another notebook, and no other, in a page that has JupyterLab loaded already."""
+    close_all(page)
+    page.evaluate("path => { jupyterapp.commands.execute('docmanager:open', {path}) }", name)
+    return Notebook(page, name)
+
+
 class Notebook:
     """The notebook that a page shows."""
 

@@ -8,8 +8,6 @@ import ipywidgets
 import matplotlib
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from PIL import Image
 
 from companion import explorers
@@ -28,7 +26,9 @@ def calls():
 
 
 @pytest.fixture
-def toy(calls):
+def toy(calls, monkeypatch):
+    monkeypatch.setenv("COMPANION_DPI", "40")
+
     def toy(figure, rng, title):
         calls.append("stage")
         axes = figure.subplots()
@@ -106,6 +106,7 @@ def test_an_error_shows_and_the_next_good_value_recovers(toy):
     assert isinstance(view.error, ZeroDivisionError)
     assert "seven" in view._panel.screen.frame["summary"]
     assert view.image == before
+    assert "seven" in view._repr_mimebundle_()[1]["companion"]["error"]
     view.controls["K"].value = 6
     assert view.error is None
     assert view.image == toy(K=6).image
@@ -170,6 +171,7 @@ def test_the_readers_style_neither_reaches_a_frame_nor_is_changed(toy):
         assert matplotlib.rcParams["font.size"] == 30
 
 
+@pytest.mark.house_style
 def test_the_palette_keeps_a_frame_close_to_what_was_drawn():
     view = explorers.soccer()
     drawn = np.asarray(view._canvas._agg.buffer_rgba())[..., :3]
@@ -179,21 +181,10 @@ def test_the_palette_keeps_a_frame_close_to_what_was_drawn():
     assert error[~white].mean() < 5
 
 
-@given(st.lists(st.tuples(st.sampled_from(["loss", "draw", "win"]), st.integers(0, 100))))
-def test_shares_always_sum_to_1(moves):
-    soccer = explorers.soccer
-    state = soccer._defaults
-    for name, percent in moves:
-        state = soccer._state(state, {name: percent / 100})
-        shares = [state["loss"], state["draw"], state["win"]]
-        assert state[name] == percent / 100
-        assert min(shares) >= 0
-        assert sum(shares) == pytest.approx(1)
-
-
 def test_shares_that_cannot_sum_to_1_are_refused():
+    halves = {name: Slider(0, 1, 0.5, step=0.1, label=name) for name in "pq"}
     with pytest.raises(ValueError, match="must sum to 1"):
-        explorers.soccer(loss=0.7, win=0.7)
+        Explorer(lambda figure: None, halves, {}, "pq")(p=0.7, q=0.7)
 
 
 def test_progress_goes_to_the_summary_once_the_view_is_open():

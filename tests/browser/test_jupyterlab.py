@@ -12,22 +12,44 @@ from playwright.sync_api import expect
 from companion import exercises, explorers
 from companion._course import notebooks
 from drivers import chromium
-from drivers.jupyterlab import Notebook, changed, drag, frame, inward_key, sliders, until
+from drivers.jupyterlab import (
+    Notebook,
+    changed,
+    close_all,
+    drag,
+    frame,
+    inward_key,
+    sliders,
+    switch_to,
+    until,
+)
 from tests import contents
 
 MODEL = "03_tail_bounds"
 
 
+@pytest.fixture(scope="module")
+def page(browser, lab_server):
+    """One JupyterLab for all these tests, since loading it takes longer than most of them."""
+    outside = []
+    page = chromium.new_page(browser, outside)
+    page.goto(f"{lab_server.url}lab/workspaces/shared?token={lab_server.token}")
+    page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
+    yield page
+    page.context.close()
+    assert outside == []
+
+
 def write(lab, name, *sources):
     cells = [new_code_cell("from companion import explorers"), *map(new_code_cell, sources)]
-    metadata = contents.NOTEBOOKS[MODEL].metadata
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     nbformat.write(new_notebook(cells=cells, metadata=metadata), lab.folder / name)
     return name
 
 
 def assert_stills(notebook, name):
     shown = notebook.explorer_cells()
-    assert {explorer for explorer, _ in shown} == set(contents.names(name, "explorers"))
+    assert {explorer for explorer, _ in shown} == set(contents.opened(name))
     for _, index in shown:
         cell = notebook.cell(index)
         expect(cell.locator(".jp-RenderedImage img")).to_be_visible()
@@ -36,11 +58,11 @@ def assert_stills(notebook, name):
 
 @pytest.mark.parametrize("name", contents.NOTEBOOKS)
 def test_a_notebook_shows_stills_then_runs_and_every_explorer_follows_a_slider(lab, page, name):
-    notebook = lab.open(page, f"{name}.ipynb")
+    notebook = switch_to(page, f"{name}.ipynb")
     assert_stills(notebook, name)
     notebook.run_all()
     shown = notebook.explorer_cells()
-    assert {explorer for explorer, _ in shown} == set(contents.names(name, "explorers"))
+    assert {explorer for explorer, _ in shown} == set(contents.opened(name))
     for _, index in shown:
         explorer = notebook.explorer(index)
         before, handle = frame(explorer), sliders(explorer).first
@@ -52,7 +74,8 @@ def test_a_notebook_shows_stills_then_runs_and_every_explorer_follows_a_slider(l
     assert page.locator("mjx-merror, [data-mjx-error]").all_text_contents() == []
 
 
-def test_the_address_needs_its_token_and_opens_the_first_notebook(lab, page):
+def test_the_address_needs_its_token_and_opens_the_first_notebook(lab, new_page):
+    page = new_page()
     with pytest.raises(HTTPError, match="403"):
         build_opener(ProxyHandler({})).open(f"{lab.url}api/contents")
     page.goto(f"{lab.url}?token={lab.token}")
@@ -61,8 +84,9 @@ def test_the_address_needs_its_token_and_opens_the_first_notebook(lab, page):
     expect(page.get_by_text("No notifications")).to_be_visible()  # such as Jupyter's news
 
 
+@pytest.mark.house_style
 def test_formulas_are_typeset_with_no_network(lab, page):
-    notebook = lab.open(page, f"{MODEL}.ipynb")
+    notebook = switch_to(page, f"{MODEL}.ipynb")
     index = next(i for i, cell in enumerate(notebook.cells()) if "$$" in cell["source"])
     expect(notebook.cell(index).locator("mjx-container[display=true]").first).to_be_visible()
     page.wait_for_function(
@@ -70,27 +94,27 @@ def test_formulas_are_typeset_with_no_network(lab, page):
     )
 
 
-def test_a_notebook_that_was_run_and_saved_reopens_with_stills(lab, new_page):
+@pytest.mark.house_style
+def test_a_notebook_that_was_run_and_saved_reopens_with_stills(lab, page):
     file = lab.folder / "saved.ipynb"
     nbformat.write(contents.NOTEBOOKS[MODEL], file)
-    notebook = lab.open(new_page(), file.name)
+    notebook = switch_to(page, file.name)
     notebook.run_all()
     notebook.explorer("soccer")
     notebook.save()
-    notebook.page.close()
     assert "vnd.jupyter.widget" not in file.read_text("utf-8")
 
     for trusted in (True, False):
+        close_all(page)
         lab.close_kernels()
         if not trusted:  # any change made elsewhere voids the signature
             saved = json.loads(file.read_bytes())
             saved["metadata"]["title"] = "Sent by a friend"
             file.write_text(json.dumps(saved))
-        notebook = lab.open(new_page(), file.name)
+        notebook = switch_to(page, file.name)
         code = [cell for cell in notebook.cells() if cell["outputs"]]
         assert all(cell["metadata"].get("trusted") for cell in code) == trusted
         assert_stills(notebook, MODEL)
-        notebook.page.close()
 
 
 def test_a_drag_while_later_cells_run_catches_up(lab, page):
@@ -105,9 +129,9 @@ while not os.path.exists("enough"):
     figure.canvas.draw()
     plt.close(figure)
 """
-    high = explorers.soccer._controls["a"].high
+    high = explorers.soccer.controls["a"].high
     name = write(lab, "busy.ipynb", "explorers.soccer()", busy, f"explorers.soccer(a={high})")
-    notebook = lab.open(page, name)
+    notebook = switch_to(page, name)
     notebook.start_all()
     try:
         until(page, (lab.folder / "busy").exists, "the long cell did not start")
@@ -123,7 +147,7 @@ while not os.path.exists("enough"):
 
 
 def test_the_current_frame_downloads(lab, page, tmp_path):
-    notebook = lab.open(page, write(lab, "download.ipynb", "explorers.soccer()"))
+    notebook = switch_to(page, write(lab, "download.ipynb", "explorers.soccer()"))
     notebook.run_all()
     explorer = notebook.explorer("soccer")
 
@@ -137,16 +161,17 @@ def test_the_current_frame_downloads(lab, page, tmp_path):
     assert b"<svg" in download("svg")
     assert download("pdf").startswith(b"%PDF")
     drag(sliders(explorer).first, 1.1)
-    view = explorers.soccer(a=explorers.soccer._controls["a"].high)
+    view = explorers.soccer(a=explorers.soccer.controls["a"].high)
     view.save(tmp_path / "expected.png")
     view.close()
     expect(explorer.get_by_role("status")).to_have_text(view.summary)
     assert download("png") == (tmp_path / "expected.png").read_bytes()
 
 
+@pytest.mark.house_style
 def test_the_browser_keeps_a_value_between_steps_and_one_in_a_new_range(lab, page):
     sources = "explorers.soccer(a=0.937)", "explorers.own_scores(threshold=14.4375)"
-    notebook = lab.open(page, write(lab, "values.ipynb", *sources))
+    notebook = switch_to(page, write(lab, "values.ipynb", *sources))
     notebook.run_all()
 
     def step_says(explorer, words):
@@ -180,7 +205,7 @@ def every_kind(figure):
 
 every_kind()
 """
-    notebook = lab.open(page, write(lab, "keyboard.ipynb", source))
+    notebook = switch_to(page, write(lab, "keyboard.ipynb", source))
     notebook.run_all()
     explorer = notebook.explorer("every_kind")
     notebook.enter(1)
@@ -202,9 +227,10 @@ every_kind()
         page.keyboard.press("Enter")
 
 
+@pytest.mark.house_style
 @pytest.mark.parametrize("run", [False, True], ids=["as opened", "after running"])
 def test_a_prediction_is_answered_wrongly_then_rightly_by_keyboard(lab, page, run):
-    notebook = lab.open(page, f"{MODEL}.ipynb")
+    notebook = switch_to(page, f"{MODEL}.ipynb")
     if run:
         notebook.run_all()
     index = [cell["source"] for cell in notebook.cells()].index("exercises.predict_markov")

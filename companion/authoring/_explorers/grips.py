@@ -25,37 +25,36 @@ class Grip:
 
     def place(self, state: State) -> float | None:
         """Where the grip stands along its axis. None if it is nowhere."""
-        return self._share(self.along, call(self.at, state) if self.at else state[self.control])
+        share = self._shares(self._point(state))["xy".index(self.along)]
+        return float(share) if np.isfinite(share) else None
 
     def target(self, state: State) -> dict[str, Any] | None:
         """The point or line that a pointer can take hold of, if it is in sight."""
-        across: Literal["x", "y"] = "y" if self.along == "x" else "x"
-        limits = {"x": self.axes.get_xlim(), "y": self.axes.get_ylim()}
-        ends = [call(self.near, state)] * 2 if self.near else limits[across]
-        place, span = self.place(state), [self._share(across, end) for end in ends]
-        if place is None or None in span or not self.axes.get_visible():
+        point = self._point(state)
+        if not (np.isfinite(point).all() and self.axes.get_visible()):
             return None
-
-        def inside(axis: str, share: Any) -> float:  # what leaves the frame is marked at its edge
-            low, high = sorted(self._share(axis, limit) or 0 for limit in limits[axis])
-            return min(max(share, low), high)
-
+        place, *corners = self._shares([point, *self.axes.viewLim.get_points()])
+        low, high = np.sort(corners, axis=0)
+        place = np.clip(place, low, high)  # what leaves the frame is marked at its edge
+        along = "xy".index(self.along)
+        span = [float(end[1 - along]) for end in ((place, place) if self.near else (low, high))]
         return {
             "control": self.control,
             "along": self.along,
-            "place": inside(self.along, place),
-            "span": sorted(inside(across, end) for end in span),
+            "place": float(place[along]),
+            "span": span,
         }
 
-    def _share(self, axis: str, coordinate: float) -> float | None:
+    def _point(self, state: State) -> tuple[float, float]:
+        at = call(self.at, state) if self.at else state[self.control]
         left, bottom = self.axes.viewLim.p0
-        with np.errstate(all="ignore"):
-            x, y = self.axes.transData.transform(
-                (coordinate, bottom) if axis == "x" else (left, coordinate)
-            )
-        width, height = self.axes.figure.canvas.get_width_height()
-        share = x / width if axis == "x" else 1 - y / height
-        return round(float(share), 5) if np.isfinite(share) else None
+        x_wise = self.along == "x"
+        near = call(self.near, state) if self.near else bottom if x_wise else left
+        return (at, near) if x_wise else (near, at)
+
+    def _shares(self, points: Any) -> Any:
+        size = self.axes.figure.canvas.get_width_height()
+        return np.round(self.axes.transData.transform(points) / size * (1, -1) + (0, 1), 5)
 
 
 _declared: ContextVar[list[Grip]] = ContextVar("grips")
