@@ -37,7 +37,7 @@ def stage(figure):
 
 
 toy = explorer(**CONTROLS, shares=("p", "q", "r"))(stage)
-pytestmark = pytest.mark.filterwarnings("ignore:There are no gridspecs")
+pytestmark = pytest.mark.filterwarnings("error")
 
 
 @pytest.fixture(autouse=True)

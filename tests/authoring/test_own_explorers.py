@@ -14,7 +14,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from companion.authoring import Menu, Slider, explorer, marks, theme
+from companion.authoring import Menu, Slider, Undefined, explorer, marks, theme
 from companion.authoring._explorers.drawing import Drawing
 
 A = Slider(1, 3, 1, label="a")
@@ -88,6 +88,23 @@ def test_an_animated_artist_moves_anywhere_and_the_background_is_kept(place):
     view.controls["a"].value = 2
     assert view.image != before
     assert not view._canvas.plain
+
+
+def test_an_undefined_state_shows_nothing_of_the_frame_before():
+    @explorer(a=A)
+    def gap(figure):
+        axes = scene(figure)
+
+        def update(a):
+            if a == 3:
+                raise Undefined("Not at $3$.")
+            return str(axes.set_title(str(a)))
+
+        return update
+
+    view = gap()
+    view.controls["a"].value = 3
+    assert view.image == gap.still(a=3).image
 
 
 def test_a_colour_map_behind_marks_keeps_its_colours():

@@ -5,6 +5,7 @@ import base64
 import random
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from importlib.resources import files
 from typing import Any
 
 import nbformat
@@ -323,21 +324,39 @@ def test_a_slider_recovers_when_the_link_stalls_and_drops(seat):
     seat.settle(OPENING.replace("a=1 ", "a=0.5 "))
 
 
+def test_the_browser_keeps_only_the_newest_frames(page):
+    script = (files("companion.authoring._explorers") / "browser/frames.js").read_text("utf-8")
+    kept = page.evaluate(
+        f"""() => {{ {script}
+            const address = "x".repeat(1e6);
+            for (let i = 0; i < 100; i++) keep(i < 50 ? "old" : "new", i, {{address}});
+            return [...shared.lines].map(([line, frames]) => [line, [...frames.keys()]]);
+        }}"""
+    )
+    assert kept == [["new", list(range(68, 100))]]
+
+
 def test_an_explorer_whose_kernel_was_ended_says_so_and_its_advice_works(page, tmp_path):
-    culling = {"cull_idle_timeout": 8, "cull_interval": 1, "cull_connected": True}  # as on Binder
+    culling = {"cull_idle_timeout": 6, "cull_interval": 1, "cull_connected": True}  # as on Binder
     options = [f"--MappingKernelManager.{name}={value}" for name, value in culling.items()]
     with jupyterlab.serve(tmp_path, options=options) as lab:
         write(lab.folder / "toy.ipynb")
         notebook = lab.open(page, "toy.ipynb")
+        page.evaluate(  # however slow this computer is, the kernel lives while `attended`
+            f"""window.attended = true;
+            setInterval(() => attended && {PANEL}.sessionContext.session?.kernel
+                ?.requestExecute({{code: "", silent: true}}), 500)"""
+        )
         notebook.run_all()
         explorer = notebook.explorer(2)
         jupyterlab.sliders(explorer).first.focus()  # fetching ahead must come to an end
+        page.evaluate("attended = false")
         expect(explorer.locator(".companion-note")).to_contain_text("Run ▸ Run All Cells")
         expect(explorer.locator(".companion-controls")).to_have_attribute("inert", "")
 
         page.locator(".lm-MenuBar").get_by_text("Run", exact=True).click()
         page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
-        page.wait_for_timeout(3000); page.screenshot(path="/tmp/eng_cull.png")
+        page.evaluate("attended = true")
         explorer = page.locator(".companion-explorer[data-live]:not([data-ended])")
         jupyterlab.sliders(explorer).first.press("ArrowRight")
         expect(explorer.get_by_role("status")).to_contain_text("a=1.05 ")

@@ -157,7 +157,8 @@ class Canvas:
                 axes.set_position(place)
                 axes.set_in_layout(True)
         with _themed():
-            self.figure.set_layout_engine("constrained")
+            gridded = any(axes.get_subplotspec() for axes in self.figure.axes)
+            self.figure.set_layout_engine("constrained" if gridded else "none")
             self._agg.draw()
             self.figure.set_layout_engine("none")
         self._background = self._agg.copy_from_bbox(self.figure.bbox)

@@ -51,6 +51,9 @@ class Drawing:
             summary, self._notice = self.canvas.update(lambda: call(update, state)), ""
         except Undefined as reason:
             summary = self._notice = str(reason)
+            if self.canvas.plain:  # or the frame before would show behind the notice
+                self._update = None
+                self._update_for(state)
         slips.check_summary(summary, name)
         image, self._drawn = self.canvas.frame(self._notice), state
         if self._notice:
