@@ -115,22 +115,19 @@ _FAULTS = """slide => {
 }"""
 
 
-# One call for a whole deck: a round trip to the browser for each slide takes far longer.
-_INSPECT = """async (numbers, faults) => {
-    const found = [], event = (target, name) => new Promise(
-        done => target.addEventListener(name, done, {once: true}));
+# One call for a whole deck, with its events sent at once: painting each slide takes far longer.
+_INSPECT = """(numbers, faults) => {
+    const found = [];
     for (const number of numbers) {
-        if (location.hash !== `#${number}`) {
-            location.hash = number;
-            await event(window, "hashchange");
-        }
+        slides.show(number - 1);
         const slide = document.querySelector(".slide:not([inert])");
+        if (slide !== document.querySelectorAll(".slide")[number - 1]) throw Error("did not turn");
         const hidden = [...slide.querySelectorAll(".fragment:not(.shown)")];
         hidden.forEach(fragment => fragment.classList.add("shown"));
         const here = faults(slide);
         for (const option of slide.querySelectorAll(".companion-prediction details:not([open])")) {
             option.open = true;
-            await event(option, "toggle");
+            option.dispatchEvent(new Event("toggle"));
             here.push(...faults(slide));
         }
         slide.querySelectorAll("details").forEach(details => { details.open = false });

@@ -42,8 +42,8 @@ TALK = [
 PREDICTION, EXPLORER, LAST = 3, 4, 6
 
 
-def write_talk(folder):
-    nbformat.write(new_notebook(cells=TALK), folder / "talk.ipynb")
+def write_talk(folder, *more):
+    nbformat.write(new_notebook(cells=[*TALK, *more]), folder / "talk.ipynb")
     return folder / "talk.ipynb"
 
 
@@ -283,14 +283,28 @@ def test_a_crash_while_the_slides_load_is_reported(page, tmp_path, victim, notic
         expect(page.locator("#notice")).to_contain_text(re.compile(f"{notice} .* Reload"))
 
 
+# On a busy machine, the page may take longer to load than the short time-out allows.
+CHATTER = """
+import os, threading, time
+
+def chatter(kernel=get_ipython().kernel):
+    while not os.path.exists("live"):
+        kernel.session.send(kernel.iopub_socket, "stream", {"name": "stdout", "text": ""})
+        time.sleep(0.5)
+
+threading.Thread(target=chatter).start()
+"""
+
+
 def test_only_a_person_keeps_the_kernel_of_a_public_server_alive(page, tmp_path):
     """Binder's settings, with seconds for its minutes."""
     idle = 5
     culling = ["cull_idle_timeout", idle], ["cull_interval", 1], ["cull_connected", True]
     options = [f"--MappingKernelManager.{name}={value}" for name, value in culling]
     with jupyterlab.serve(tmp_path, (*jupyterlab.COMPANION_LAB, *options)) as lab:
-        write_talk(lab.folder)
-        page.goto(f"{lab.url}slides/talk?token={lab.token}#{PREDICTION}")
+        write_talk(lab.folder, new_code_cell(CHATTER, metadata=marked("slide")))
+        open_deck(page, f"{lab.url}slides/talk?token={lab.token}#{PREDICTION}")
+        (lab.folder / "live").touch()
         vote = current(page).locator("summary").first
 
         def keep_up(act):
@@ -300,7 +314,6 @@ def test_only_a_person_keeps_the_kernel_of_a_public_server_alive(page, tmp_path)
                 page.wait_for_timeout(400)
             assert lab.api("kernels?no_track_activity=1")
 
-        until(page, lambda: page.keyboard.press("Shift") or vote.count(), "no prediction")
         keep_up(vote.click)
         keep_up(lambda: [page.keyboard.press(key) for key in ("PageUp", "PageDown")])
         jump(page, EXPLORER)

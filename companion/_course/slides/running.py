@@ -28,7 +28,7 @@ async def run(deck: Deck, executor: Any) -> AsyncIterator[Slide]:
     for slide in deck.slides:
         while any(cell.cell_type == "code" and id(cell) not in done for cell in slide.cells):
             number, cell = next(waiting)
-            # Told by its text, a second cell with the same explorer would be a rerun of the first.
+            # As in JupyterLab, so that two cells with the same text are told apart.
             executor.kc.session.metadata = {"cellId": f"slides-{number}"}
             executor.nb.cells.append(cell)
             cell.outputs = []

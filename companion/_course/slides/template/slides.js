@@ -146,5 +146,5 @@ const slides = (() => {
     show(inAddress());
   }
 
-  return { arrived, byId, all, fit };
+  return { arrived, byId, all, fit, show };
 })();
