@@ -99,6 +99,31 @@ def paired_aucs(rng, positives, negatives, auc, auc_b=None, grouped=False):
     return verdict(compare.aucs(y, a, b, groups=groups), auc - (auc_b or auc))
 
 
+class Nearest:
+    """Predict the label of the nearest class mean, or nearest row, by two of the features."""
+
+    def __init__(self, first: int, means: bool) -> None:
+        self.features, self.means = slice(first, first + 2), means
+
+    def fit(self, X, y):
+        self.X, self.y = X[:, self.features], y
+        if self.means:
+            self.y = np.unique(y)
+            self.X = np.array([self.X[y == label].mean(axis=0) for label in self.y])
+
+    def predict(self, X):
+        return self.y[((X[:, np.newaxis, self.features] - self.X) ** 2).sum(axis=2).argmin(axis=1)]
+
+
+def equal_methods(rng, n, means, grouped=False, counted=True):
+    group = patients(rng, n) if grouped else np.arange(n)
+    y = rng.choice([-1, 1], n)[group]
+    X = np.column_stack([y / 2 + noise(rng, group) for _ in range(4)])
+    groups = group if grouped and counted else None
+    result = compare.methods(Nearest(0, means), Nearest(2, means), X, y, groups=groups, seed=rng)
+    return np.nan, result.p_value <= 0.05
+
+
 def cases() -> Iterator[tuple[str, str, int, Trial]]:
     def rows(name: str, runs: int, trial: Callable, settings: dict[str, tuple]) -> Iterator:
         for label, values in settings.items():
@@ -158,6 +183,12 @@ def cases() -> Iterator[tuple[str, str, int, Trial]]:
         "AUC 0.8, 10 positive patients of 20": (10, 10, 0.8, None, True),
         "AUC 0.8, 3 positive patients of 20": (3, 17, 0.8, None, True),
     })  # fmt: skip
+    yield from rows("methods", 1000, equal_methods, {
+        "nearest mean, 100 rows": (100, True),
+        "one nearest neighbour, 100 rows": (100, False),
+        "nearest mean, 40 patients": (40, True, True),
+        "nearest mean, 40 patients, `groups=` forgotten": (40, True, True, False),
+    })  # fmt: skip
 
 
 def rates(trial: Trial, runs: int) -> tuple[np.ndarray, float]:
@@ -176,4 +207,5 @@ if __name__ == "__main__":
         if " ".join(sys.argv[1:]) in f"{name} {label}":
             (hit, *alarm), warned = rates(trial, runs)
             alarms = f"{alarm[0]:.1%}" if alarm else ""
-            print(f"| `{name}` | {label} | {hit:.1%} | {alarms} | {warned:.0%} |", flush=True)
+            hits = "" if np.isnan(hit) else f"{hit:.1%}"
+            print(f"| `{name}` | {label} | {hits} | {alarms} | {warned:.0%} |", flush=True)

@@ -230,8 +230,8 @@ def methods(
 
     Five times over, the rows are halved at random, and both methods train on each half and are
     tested on the other. So it compares them at half of the training size. No test over folds is
-    safe for every learner. At the 5% level, this one raised false alarms in 3% of data sets for a
-    nearest-mean learner, but in 15% for one nearest neighbour.
+    safe for every learner. At the 5% level, this one raised false alarms in 5% of data sets for a
+    nearest-mean learner, but in 14% for one nearest neighbour.
 
     Parameters
     ----------

@@ -19,8 +19,8 @@ predict_running_mean = Prediction(
         "needs a finite σ², and these tails are too heavy for that.",
         "0.2: slow progress": "Heavy tails can merely slow an average down, as long as a mean "
         "exists. Being symmetric about 0 does not make it exist.",
-        "45, which is √2,000": "The sum does grow much faster than usual. But an average also "
-        "divides by 2,000.",
+        "5: the extremes take over": "The largest draw does grow with their number. But an average "
+        "also divides by that number.",
     },
 )
 
@@ -45,10 +45,10 @@ predict_test_size_planner = Prediction(
 predict_interval_coverage = Prediction(
     "interval_coverage",
     "The true error is 2%. From 50 test examples you report the usual 95% interval: the test "
-    "error ± 1.96 estimated standard deviations. For what share of test sets does it contain 2%?",
+    "error ± 1.96 estimated standard errors. For what share of test sets does it contain 2%?",
     right={
         "64%": "More than a third of these test sets contain no error at all. The estimated "
-        "standard deviation is then 0, and so the interval is the single point 0."
+        "standard error is then 0, and so the interval is the single point 0."
     },
     wrong={
         "95%": "That is the label, and it assumes a bell-shaped count of errors. Here you expect "
@@ -73,18 +73,31 @@ examples_to_label = Number(
     explanation=r"$m = C / (\delta \varepsilon^2) = 0.25 / (0.05 \cdot 0.02^2) = 12{,}500$.",
 )
 
-tolerance_of_a_squared_loss = Number(
-    "tolerance_of_a_squared_loss",
-    answer=(9 / (0.1 * 1000)) ** 0.5,
-    mistakes={
-        "That is ε². Take its square root.": 9 / 100,
-        "You used σ = 3 where C is the variance σ².": (3 / 100) ** 0.5,
-        "C = 1/4 belongs to the 0/1 loss. This loss has a variance of its own.": 0.05,
-        "You put the confidence 0.9 in for δ, which is the chance of a miss.": 0.1,
-    },
-    hint=r"The band is $\pm\sqrt{C / (\delta m)}$, where $C$ bounds the variance of one loss.",
-    explanation=r"$C = 3^2$, so $\varepsilon = \sqrt{9 / (0.1 \cdot 1000)} = 0.3$.",
-)
+
+def _tolerance(name: str, sigma: int, m: int, delta: float) -> Number:
+    answer = math.sqrt(sigma**2 / (delta * m))
+    return Number(
+        name,
+        answer=answer,
+        mistakes={
+            "That is ε². Take its square root.": answer**2,
+            f"You used σ = {sigma} where C is the variance σ².": math.sqrt(sigma / (delta * m)),
+            "C = 1/4 belongs to the 0/1 loss. This loss has a variance of its own.": (
+                math.sqrt(0.25 / (delta * m))
+            ),
+            f"You put the confidence {1 - delta:g} in for δ, which is the chance of a miss.": (
+                math.sqrt(sigma**2 / ((1 - delta) * m))
+            ),
+        },
+        hint=r"The band is $\pm\sqrt{C / (\delta m)}$, where $C$ bounds the variance of one loss.",
+        explanation=rf"$C = {sigma}^2$, so $\varepsilon = "
+        rf"\sqrt{{{sigma**2} / ({delta} \cdot {m})}} = {answer:.2g}$.",
+    )
+
+
+tolerance_of_a_test_loss = _tolerance("tolerance_of_a_test_loss", 6, 2000, 0.05)
+# As earlier copies of the notebook ask it.
+tolerance_of_a_squared_loss = _tolerance("tolerance_of_a_squared_loss", 3, 1000, 0.1)
 
 
 @code(
@@ -191,12 +204,27 @@ ten_videos = Choice(
         "a": "C = 1/4 bounds the variance of a 0/1 loss whatever the true error is. At 8% it is "
         "only cautious.",
         "c": "A bound that is too loose makes a claim weaker than it could be, never false. Check "
-        "the lemma's conditions instead.",
-        "d": "The size of the training set is not in the lemma. It holds for any predictor that "
+        "the bound's conditions instead.",
+        "d": "The size of the training set is not in the bound. It holds for any predictor that "
         "was chosen without the test set, however it was trained.",
     },
     hint="Which step of the proof turns the variance of one loss into C/m, and what does it need?",
     explanation="Frames of one video are nearly copies, so their losses are not independent. The "
     "test set is worth something nearer to 10 examples than 10,000, and with m = 10 the same "
     "bound gives ±1.6: nothing at all.",
+)
+
+promise_to_customers = Choice(
+    "promise_to_customers",
+    answer="c",
+    mistakes={
+        "a": "They are not Gaussian, and need not be. The range is for a mean of 2,500 of them, "
+        "to which the central limit theorem applies.",
+        "b": "It is the variance that is divided by m. The standard error is 5/√2,500 = 0.1.",
+        "d": "The test is sound. Now read the last sentence: what does it make a claim about?",
+    },
+    hint="Which quantity varies by 0.1 minutes, and which by 5?",
+    explanation="The standard error describes the mean loss, and a customer gets one delivery, "
+    "whose loss has a standard deviation of 5. From the mean alone, Markov's inequality promises "
+    "95% only within 80 minutes. Count the deliveries within 4.2 minutes instead.",
 )

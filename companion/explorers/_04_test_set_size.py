@@ -12,6 +12,7 @@ from numpy.random import Generator
 from companion import bounds
 from companion._inputs.checks import Floats
 from companion.authoring import Menu, Slider, Steps, Update, explorer, marks, theme
+from companion.explorers._moving_labels import moving_label, stacked_labels
 
 _THOUSANDS = "{x:,.0f}"
 
@@ -53,27 +54,34 @@ def running_mean(figure: Figure, rng: Generator, distribution: str) -> Update:
     worst_strain = np.maximum.accumulate(strain, axis=1)[:, sizes - 1]
     means, strain = means[:, sizes - 1], strain[:, sizes - 1]
 
-    paths, shares = figure.subplots(1, 2, width_ratios=[1.2, 1])
-    for axes in (paths, shares):
-        axes.set(xscale="log", xlim=(1, longest * 1.15), xlabel="test size m")
+    paths, shares = figure.subplots(1, 2, width_ratios=[1, 1.1])
+    for axes, right in ((paths, 1.15 * longest), (shares, 30 * longest)):
+        axes.set(xscale="log", xlim=(1, right), xlabel="test size m", xticks=[1, 10, 100, 1000])
         axes.xaxis.set_major_formatter(StrMethodFormatter(_THOUSANDS))
         axes.minorticks_off()
+        marks.grip(axes, "m")
     paths.set(title=f"{_DRAWN} growing test sets", ylabel="mean so far", ylim=source.limits)
     paths.plot(sizes, means[:_DRAWN].T, color=theme.GREEN, linewidth=1, alpha=0.6)
     has_mean = distribution != _NO_MEAN
-    paths.axhline(source.centre, label="true mean" if has_mean else "centre", **theme.TRUTH)
-    edges = marks.line(paths, theme.BOUND, label="±√(C/(δm))" if has_mean else "band, if C were 1")
+    paths.axhline(source.centre, **theme.TRUTH)
+    middle = "true mean" if has_mean else "centre"
+    theme.label(paths, 1.15, source.centre, middle, theme.TRUTH, va="center")
+    edges = marks.line(paths, theme.BOUND)
+    band = "band ±√(C/(δm))" if has_mean else "band, if C were 1"
+    band_name = moving_label(paths, band, theme.BOUND, va="bottom")
     now, gone = marks.points(paths, theme.TEST, markersize=6), marks.outside(paths, theme.TEST)
-    paths.legend()
 
-    shares.set(title=f"How many of {_RUNS} are outside the band?", ylim=(-0.03, 1.36))
-    shares.set_yticks(np.linspace(0, 1, 5))
+    shares.set(title=f"How many of {_RUNS} are outside the band?", ylim=(-0.04, 1.04))
     shares.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    allowed = marks.line(shares, theme.BOUND, label="δ: allowed at each m")
-    at_m = marks.line(shares, theme.TEST, linestyle="-", label="outside at m")
-    by_m = marks.line(shares, theme.SECOND_BOUND, label="outside at any size up to m")
-    dot = marks.points(shares, theme.TEST)
-    shares.legend(loc="upper left")
+    shares.spines["bottom"].set_bounds(1, longest)
+    styles = {
+        "at this m": theme.TEST | {"linestyle": "-"},
+        "δ allows": theme.BOUND,
+        "ever so far": theme.SECOND_BOUND,
+    }
+    at_m, allowed, by_m = (marks.line(shares, style) for style in styles.values())
+    names, dot = stacked_labels(shares, styles), marks.points(shares, theme.TEST)
+    marks.grip(shares, "delta", along="y")
     places = [marks.vertical(axes) for axes in (paths, shares)]
 
     def update(m: int, delta: float) -> str:
@@ -87,6 +95,9 @@ def running_mean(figure: Figure, rng: Generator, distribution: str) -> Update:
         at_m.set_data(sizes, outside)
         by_m.set_data(sizes, ever)
         dot.set_data([m], [outside[here]])
+        names(1.25 * longest, [outside[-1], delta, ever[-1]])
+        top = source.limits[1] - 0.08 * np.ptp(source.limits)
+        band_name(40, min(source.centre + 1.1 * radius[np.searchsorted(sizes, 40)], top))
         for place in places:
             place(m)
         if not has_mean:
@@ -131,34 +142,36 @@ def _sizes(epsilon: float) -> list[list[int]]:
 )
 def test_size_planner(figure: Figure) -> Update:
     """How many test examples put the test error within ε, except with probability δ?"""
-    asked, curves = figure.subplots(1, 2, sharey=True, width_ratios=[1.25, 1])
+    asked, curves = figure.subplots(1, 2, sharey=True, width_ratios=[1.1, 1])
     asked.set(title="What each method asks for", ylabel="test size m", yscale="log")
-    asked.set(ylim=(5, 2e8), xlim=(-0.6, 3.6), yticks=10 ** np.arange(1, 8))
+    asked.set(ylim=(5, 4e7), xlim=(-0.6, 3.6), yticks=10 ** np.arange(1, 8))
     names = ["Chebyshev", "Hoeffding", "exact\nbinomial", "normal (no\nguarantee)"]
     asked.set_xticks(range(4), names)
     asked.yaxis.set_major_formatter(StrMethodFormatter(_THOUSANDS))
-    curves.set(title="The price of being surer", xscale="log", xlim=(0.0008, 0.25))
+    curves.set(title="The price of being surer", xscale="log", xlim=(0.0008, 2.5))
+    curves.spines["bottom"].set_bounds(0.0008, _DELTAS[-1])
     curves.set_xticks([0.001, 0.01, 0.1], ["0.001", "0.01", "0.1"])
     curves.set_xlabel("accepted chance of a miss δ")
     for axes in (asked, curves):
         axes.minorticks_off()
-        axes.grid(axis="y", color="#eeeeee")
     styles = [style for _, style in _METHODS.values()]
     bars = [marks.band(asked, style, alpha=1) for style in styles]
-    numbers = [asked.text(x, 1, "", ha="center", va="bottom", animated=True) for x in range(4)]
-    lines = [marks.line(curves, style, label=name) for name, style in _METHODS.values()]
+    numbers = [moving_label(asked, "", theme.TRUTH, ha="center", va="bottom") for _ in styles]
+    lines = [marks.line(curves, style) for style in styles]
     dots = [marks.points(curves, style) for style in styles]
     place = marks.vertical(curves)
-    curves.legend(ncols=2, columnspacing=1)
+    curve_names = stacked_labels(curves, dict(_METHODS.values()))
+    marks.grip(curves, "delta")
 
     def update(epsilon: float, delta: float) -> str:
         sizes = [row[_DELTAS.index(delta)] for row in _sizes(epsilon)]
         for x, m in enumerate(sizes):
             bars[x]([x - 0.3, x + 0.3], 1, m)
-            numbers[x].set(y=1.15 * m, text=f"{m:,}")
+            numbers[x](x, 1.1 * m, f"{m:,}")
             lines[x].set_data(_DELTAS, _sizes(epsilon)[x])
             dots[x].set_data([delta], [m])
         place(delta)
+        curve_names(1.25 * _DELTAS[-1], [row[-1] for row in _sizes(epsilon)])
         return (
             f"To be {100 * (1 - delta):g}% sure that the test error is within ±{epsilon:g} of the "
             f"true error, Chebyshev asks for {sizes[0]:,} examples, Hoeffding for {sizes[1]:,} and "
@@ -194,25 +207,32 @@ def interval_coverage(figure: Figure, rng: Generator) -> Update:
     """Each test set gives an interval. How many of them contain the true error?"""
     luck = rng.random((_TEST_SETS, _TEST_SIZES[-1]))  # an example is an error if this is below R
     x = np.arange(1, _TEST_SETS + 1)
-    sets, exact = figure.subplots(1, 2, width_ratios=[1.3, 1])
-    sets.set_title(f"Intervals from {_TEST_SETS} test sets", pad=28)
-    sets.set(xlabel="test set", ylabel="error", xlim=(0, _TEST_SETS + 1), ylim=(-0.02, 0.7))
-    truth = marks.line(sets, theme.TRUTH, label="true error", zorder=1)
-    hits = marks.line(sets, theme.TEST, linestyle="-", linewidth=2, label="hit")
+    sets, exact = figure.subplots(1, 2, width_ratios=[1.15, 1])
+    sets.set_title(f"Intervals from {_TEST_SETS} test sets")
+    sets.set(xlabel="test set", ylabel="error", xlim=(0, _TEST_SETS + 10), ylim=(-0.02, 0.7))
+    sets.set_xticks(range(0, _TEST_SETS + 1, 10))
+    sets.spines["bottom"].set_bounds(0, _TEST_SETS)
+    truth = marks.line(sets, theme.TRUTH, zorder=1)
+    truth_name = moving_label(sets, "true\nerror", theme.TRUTH)
+    hits = marks.line(sets, theme.TEST, linestyle="-", linewidth=2)
     misses = marks.line(sets, theme.BOUND, linestyle="-", solid_capstyle="butt")
     dots = marks.points(sets, theme.TEST, markersize=4)
-    crosses = marks.points(sets, theme.BOUND, marker="X", label="miss")
+    crosses = marks.points(sets, theme.BOUND, marker="X")
     above = marks.outside(sets, theme.GUIDE, markersize=5)
-    sets.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1), borderaxespad=0.3)
+    theme.label(sets, _TEST_SETS + 1.5, 0.66, "● hit", theme.TEST)
+    theme.label(sets, _TEST_SETS + 1.5, 0.6, "✖ miss", theme.BOUND)
+    marks.grip(sets, "true_error", along="y")
 
-    exact.set_title("Share of all test sets that hit", pad=28)
-    exact.set(xlabel="true error R", xlim=(0, 0.515), ylim=(0.5, 1.02))
+    exact.set_title("Share of all test sets that hit")
+    exact.set(xlabel="true error R", xlim=(0, 0.68), ylim=(0.5, 1.02), xticks=np.arange(6) / 10)
+    exact.spines["bottom"].set_bounds(0, 0.5)
     exact.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    promise = marks.line(exact, theme.BOUND, label="promised: 1 − δ")
-    curve = marks.line(exact, theme.TRUTH, linewidth=1.8, label="coverage")
+    promise = marks.line(exact, theme.BOUND)
+    promise_name = moving_label(exact, "promised", theme.BOUND)
+    curve = marks.line(exact, theme.TRUTH, linewidth=1.8)
     place, dot = marks.vertical(exact), marks.points(exact, theme.TRUTH, markersize=11)
     below = marks.outside(exact, theme.TRUTH, markersize=11)
-    exact.legend(loc="lower right")
+    marks.grip(exact, "true_error")
 
     def update(true_error: float, m: int, delta: float, method: str) -> str:
         ends = _intervals(m, delta, method)
@@ -225,10 +245,12 @@ def interval_coverage(figure: Figure, rng: Generator) -> Update:
             mark.set_data(x[kind], errors[kind] / m)
         above(x, high)
         truth.set_data([0, _TEST_SETS + 1], [true_error, true_error])
+        truth_name(_TEST_SETS + 1.5, max(true_error, 0.04))
 
         *coverages, coverage = bounds.coverage(np.append(_TRUE_ERRORS, true_error), *ends)
         curve.set_data(_TRUE_ERRORS, coverages)
         promise.set_data([0, 0.51], [1 - delta, 1 - delta])
+        promise_name(0.52, 1 - delta)
         place(true_error)
         dot.set_data([true_error], [coverage])
         below(true_error, coverage)

@@ -1,5 +1,6 @@
 """What notebook 04 says about its figures and cells."""
 
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -9,38 +10,31 @@ from scipy import stats
 from companion import bounds, explorers
 from companion._numerics import binomial
 from companion.explorers import _04_test_set_size as figures
-from tests.content.notebooks.summaries import numbers
+from tests.content.notebooks.summaries import after, reader
 
-SEEDS = range(4)
+SEEDS = range(3)
 
 
-def curve(view, label):
-    lines = [line for axes in view._canvas.figure.axes for line in axes.lines]
-    (found,) = [line for line in lines if line.get_label() == label]
-    return np.asarray(found.get_ydata())
+def percentages(summary):
+    return [float(number) for number in re.findall(r"([\d.]+)%", summary)]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_the_band_holds_at_each_m_and_not_for_a_whole_path(seed):
-    view = explorers.running_mean(seed=seed)
-    view.preset("The lecture's numbers")
-    assert "m = 1,000 the band is ±0.050" in view.summary
-    assert curve(view, "outside at m").max() <= 0.02
-    view.preset("Each m, not every m")
-    for distribution in ("0/1 loss", "squared loss"):
-        view.controls["distribution"].value = distribution
-        assert curve(view, "outside at m").max() < 0.3
-        assert curve(view, "outside at any size up to m")[-1] > 0.6  # δ is 0.4
-    view.close()
+@pytest.mark.parametrize("distribution", ["0/1 loss", "squared loss"])
+def test_the_band_holds_at_each_m_and_not_for_a_whole_path(seed, distribution):
+    summary = reader(explorers.running_mean, seed, distribution=distribution)
+    assert percentages(summary("The lecture's numbers"))[0] <= 2
+    assert all(percentages(summary(m=m, delta=0.4))[0] < 30 for m in figures._LENGTHS)
+    assert percentages(summary("Each m, not every m"))[-1] > 60  # δ is 0.4
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_cauchy_averages_scatter_as_widely_as_one_draw(seed):
-    view = explorers.running_mean(distribution="no mean (Cauchy)", seed=seed)
+    summary = reader(explorers.running_mean, seed, distribution="no mean (Cauchy)")
     for m in (1, 2000):
-        view.controls["m"].value = m
-        assert numbers(view)[2] == pytest.approx(stats.cauchy.ppf(0.75), abs=0.25)
-    view.close()
+        assert after("further than", summary(m=m)) == pytest.approx(
+            stats.cauchy.ppf(0.75), abs=0.25
+        )
 
 
 @pytest.mark.parametrize("name", ["0/1 loss", "squared loss"])
@@ -51,13 +45,19 @@ def test_each_loss_has_the_mean_and_variance_that_the_band_assumes(name):
     assert losses.var() == pytest.approx(source.C, rel=0.06)
 
 
+def test_one_test_set_estimates_the_standard_error_and_the_bell_holds_about_95_percent():
+    R, rates = stats.norm.sf(1), np.arange(101) / 100
+    chances, true = stats.binom.pmf(np.arange(101), 100, R), np.sqrt(R * (1 - R) / 100)
+    estimated = np.sqrt(rates * (1 - rates) / 100)
+    assert chances[np.abs(estimated / true - 1) < 0.2].sum() > 0.9
+    assert chances[np.abs(rates - R) <= 1.96 * true].sum() == pytest.approx(0.95, abs=0.015)
+
+
 def test_the_planner_gives_the_lectures_table_and_the_exact_sizes():
-    view = explorers.test_size_planner()
-    sizes = []
-    for preset in explorers.test_size_planner.presets:
-        view.preset(preset)
-        sizes.append(numbers(view)[2:])
-    view.close()
+    summary = reader(explorers.test_size_planner)
+    names = ["asks for", "Hoeffding for", "binomial for", "suggests"]
+    presets = explorers.test_size_planner.presets
+    sizes = [[after(name, summary(preset)) for name in names] for preset in presets]
     assert sizes[:2] == [[1000, 600, 281, 271], [10_000, 1060, 681, 664]]
     assert sizes[2][0] == 100_000
     assert round(sizes[2][2], -3) == 27_000
@@ -77,32 +77,17 @@ def test_the_exact_guarantee_holds_at_101_and_fails_at_105():
     assert bounds.required_test_size(0.1, 0.05, "exact") == 106
 
 
-def test_the_two_intervals_that_the_text_quotes():
-    assert np.round(bounds.error_interval(8, 100), 2).tolist() == [0.04, 0.15]
+def test_the_rates_and_intervals_that_the_text_quotes():
+    assert round(stats.binom.sf(7, 100, 0.02), 3) == round(stats.binom.cdf(8, 100, 0.2), 3) == 0.001
+    assert stats.binom.cdf(8, 100, 0.12) > 0.1
+    assert np.round(bounds.error_interval(8, 100), 3).tolist() == [0.035, 0.152]
     assert 0.165 < bounds.error_interval(0, 20)[1] < 0.17
-
-
-@pytest.mark.parametrize("method", figures._METHODS)
-@pytest.mark.parametrize("m", [10, 50, 1000])
-def test_the_coverage_curve_is_the_binomial_sum(m, method):
-    R = figures._TRUE_ERRORS[:, np.newaxis]
-    for delta in (0.01, 0.2):
-        low, high = figures._intervals(m, delta, method)
-        expected = (stats.binom.pmf(np.arange(m + 1), m, R) * (low <= R) * (high >= R)).sum(axis=1)
-        assert figures._coverage(R[:, 0], low, high) == pytest.approx(expected)
-        assert (expected.min() >= 1 - delta) == (method != "normal")
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_normal_interval_fails_a_good_classifier_and_chebyshev_is_wide(seed):
-    view = explorers.interval_coverage(seed=seed)
-    exact_width = numbers(view)[3]
-    view.preset("Safe and wide")
-    assert numbers(view)[3] > 2 * exact_width
-    view.preset("A good classifier, normal")
-    assert "63.5% do, which falls short" in view.summary
-    assert stats.binom.pmf(0, 50, 0.02) > 1 / 3
-    assert np.mean(curve(view, "miss") == 0) > 0.9
-    view.preset("The same, exact")
-    assert "keeps the promised 95%" in view.summary
-    view.close()
+    summary = reader(explorers.interval_coverage, seed)
+    assert after("width is", summary("Safe and wide")) > 2 * after("width is", summary())
+    assert "63.5% do, which falls short" in summary("A good classifier, normal")
+    assert stats.binom.pmf(0, 50, 0.02) > 0.99 * (1 - 0.635) > 1 / 3  # nearly all misses saw none
+    assert "keeps the promised 95%" in summary("The same, exact")

@@ -1,0 +1,165 @@
+"""The questions of notebook 12. The answers are in this file: try them first."""
+
+import numpy as np
+
+from companion.authoring import Choice, Number, Prediction, code
+
+predict_bootstrap = Prediction(
+    "bootstrap",
+    "You bootstrap an AUC with 100 resamples, and then with 1,000 resamples of the same test set. "
+    "What happens to the width of the 95% interval?",
+    right={
+        "It stays about the same": "Resamples hold no new information. More of them only trace "
+        "the same pile more smoothly. Its width is set by the number of test examples."
+    },
+    wrong={
+        "It falls to about a third": "Ten times the test examples would do that, since √10 ≈ 3. "
+        "Is a resample a new test example?",
+        "It falls to about a tenth": "Even ten times the test examples would not do that, and "
+        "here you have added none.",
+        "It grows by about a half": "The most extreme values do move outwards. But the interval "
+        "holds the middle 95% of the values, however many there are.",
+    },
+)
+
+predict_paired_difference = Prediction(
+    "paired_difference",
+    "A's true error is 13% and B's is 10%. You have one test set of 400 examples for both. When "
+    "is it easier to show that B is the better one?",
+    right={
+        "When they mostly err on the same examples": "Shared mistakes cancel in the difference, "
+        "and take their noise with them. What remains is a few disagreements, most of them for B."
+    },
+    wrong={
+        "When they mostly err on different examples": "That gives more disagreements, but B's "
+        "lead stays 12 examples on average. Is a lead of 12 clearer among 20, or among 80?",
+        "Equally easy: the gap is 3% in both cases": "The true gap is the same. But how much does "
+        "the measured gap vary from one test set to the next?",
+        "In neither case: 400 examples are too few": "They are too few to part the two separate "
+        "intervals. The difference can be known better than either error is.",
+    },
+)
+
+predict_false_alarms = Prediction(
+    "false_alarms",
+    "Two methods are exactly as good. You split one data set at random 30 times, and run a t-test "
+    "on the 30 differences in error. For what share of data sets is p below 0.05?",
+    right={
+        "More than 50%": "Each data set happens to favour one method, and all its splits share "
+        "that luck. More splits only measure the luck more precisely."
+    },
+    wrong={
+        "About 5%": "That is the promise, and it needs 30 independent differences. How many data "
+        "sets did you draw?",
+        "Less than 1%": "More splits do steady the mean difference. But does it settle at 0, for "
+        "this one data set?",
+        "About 15%": "The splits are dependent, so 5% is too low. But the standard error keeps "
+        "shrinking with each further split, while the luck of the data set stays.",
+    },
+)
+
+nine_disagreements = Number(
+    "nine_disagreements",
+    answer=2 * (1 + 9) / 2**9,
+    mistakes={
+        "That is one side. A lead as large for the other model would surprise you just as much, "
+        "so double it.": 10 / 2**9,
+        "You counted the split 8 to 1 alone. Add the one that is more extreme still.": 18 / 2**9,
+        "That is the chance of exactly 8 heads. Add 9 heads, and then the other side.": 9 / 2**9,
+        "That is the difference between the test errors. The p-value is a chance.": 7 / 500,
+    },
+    hint="Only the disagreements count. Toss a fair coin for each: which numbers of heads are at "
+    "least as uneven as the one that you saw?",
+    explanation=r"Of the $2^9 = 512$ ways in which nine coins can fall, 9 have eight heads and 1 "
+    r"has nine. As many favour the other model, so $p = 20/512 \approx 0.039$. The 40 shared "
+    "mistakes and the size of the test set play no part.",
+)
+
+
+def _reduced(ddof: int, a: np.ndarray, b: np.ndarray) -> float:
+    return float(np.std(a - b, ddof=ddof) / np.sqrt(len(a)))
+
+
+@code(
+    cases=[
+        (np.array([1.0, 4, 9]), np.array([1.0, 3, 5])),
+        (np.array([1.0, 1, 0, 0, 1, 0]), np.array([1.0, 0, 0, 1, 0, 0])),
+        (np.array([2.5, 0.5, 7, 3]), np.array([3, 1.5, 7.5, 5])),
+    ],
+    mistakes={
+        "You added the two variances, as for two separate test sets. Subtract the losses first, "
+        "example by example.": lambda a, b: np.sqrt((a.var(ddof=1) + b.var(ddof=1)) / len(a)),
+        "That is the spread of one difference. Their mean varies less: divide by √m.": (
+            lambda a, b: np.std(a - b, ddof=1)
+        ),
+        "You divided the standard deviation by m. It is the variance that is divided by m.": (
+            lambda a, b: np.std(a - b, ddof=1) / len(a)
+        ),
+        "Nearly: np.std divides by m unless you pass ddof=1.": lambda a, b: _reduced(0, a, b),
+    },
+    hint="The differences `losses_a - losses_b` are m numbers, and you want the standard error of "
+    "their mean.",
+    explanation="An example that is hard for both models raises both losses, and drops out of the "
+    "difference. `compare.errors` uses this standard error for any loss but the 0/1 loss.",
+)
+def paired_standard_error(losses_a: np.ndarray, losses_b: np.ndarray) -> float:
+    differences = losses_a - losses_b
+    return differences.std(ddof=1) / np.sqrt(len(differences))
+
+
+@code(
+    cases=[
+        (np.array([0.0, 1, 1]), np.array([0, 1, 1]), np.array([1, 1])),
+        (np.array([1.0, 0, 0, 4, 2, 0]), np.array([0, 1, 1, 2, 2, 2]), np.array([2, 0, 2])),
+        (np.array([3.0, 1, 5, 0, 2]), np.array([2, 0, 2, 1, 0]), np.array([1, 1, 0])),
+    ],
+    mistakes={
+        "A patient who was drawn twice must count twice. np.isin takes each row once.": (
+            lambda losses, patient, drawn: losses[np.isin(patient, drawn)].mean()
+        ),
+        "You took the drawn numbers as rows. They are patients: bring all the rows of each.": (
+            lambda losses, patient, drawn: losses[drawn].mean()
+        ),
+        "You averaged the patients' means. Pool their rows, so that each row counts alike.": (
+            lambda losses, patient, drawn: np.mean([losses[patient == p].mean() for p in drawn])
+        ),
+    },
+    hint="`losses[patient == p]` are the losses of patient `p`. Collect them for each `p` in "
+    "`drawn`, and join them with `np.concatenate`.",
+    explanation="The patients were drawn independently, and their visits were not. So a resample "
+    "draws patients, and its number of rows can vary. That is what `groups=` does.",
+)
+def resampled_error(losses: np.ndarray, patient: np.ndarray, drawn: np.ndarray) -> float:
+    return np.concatenate([losses[patient == p] for p in drawn]).mean()
+
+
+no_difference_found = Choice(
+    "no_difference_found",
+    answer="c",
+    mistakes={
+        "a": "A large p says that the data are compatible with no difference. The interval shows "
+        "what else they are compatible with.",
+        "b": "p is computed by assuming that the two are equal. It cannot also be the chance that "
+        "they are, or that they are not.",
+        "d": "The interval reaches on both sides of 0. More data would narrow it, but around the "
+        "true difference, which may be 0 or favour A.",
+    },
+    hint="Which true differences does the interval leave open?",
+    explanation="Finding no difference is not finding that there is none. Give the interval, which "
+    "shows how large a difference may have been missed.",
+)
+
+best_of_forty = Choice(
+    "best_of_forty",
+    answer="a",
+    mistakes={
+        "b": "Sharing the test set is what makes the pairing possible, and McNemar's test is made "
+        "for it.",
+        "c": "Separate intervals often overlap where the paired test rightly finds a difference.",
+        "d": "A p-value of 0.02 is rare for one comparison that was fixed in advance. How many "
+        "had the chance to be the one reported?",
+    },
+    hint="Was the model in this comparison chosen independently of the test set?",
+    explanation="The best of 40 was chosen on the test set, so its lead there is partly luck, and "
+    "p does not allow for that. Choose on a validation set, then test that one model.",
+)

@@ -1,0 +1,19 @@
+"""Correct answers, written differently from the solutions. test_every_exercise.py checks them."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from companion import exercises
+
+
+def paired_standard_error(losses_a, losses_b):
+    return stats.sem(losses_b - losses_a)
+
+
+def resampled_error(losses, patient, drawn):
+    return np.average(losses, weights=[list(drawn).count(p) for p in patient])
+
+
+def test_nine_disagreements():
+    assert exercises.nine_disagreements.answer == pytest.approx(stats.binomtest(8, 9).pvalue)

@@ -1,0 +1,79 @@
+"""What notebook 12 says about its figures and cells."""
+
+import re
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from companion import bounds, explorers, metrics
+from companion.explorers import _12_comparing_models as figures
+from tests.content.notebooks.summaries import after, reader
+
+
+def percentages(summary):
+    return [float(number) for number in re.findall(r"([\d.]+)%", summary)]
+
+
+def test_the_true_values_are_those_of_a_huge_test_set():
+    rng = np.random.default_rng(0)
+    y = rng.choice([-1, 1], p=[0.7, 0.3], size=400_000)
+    ranking = metrics.rank(y, 0.75 * y + rng.standard_normal(y.size))
+    found = [ranking.auc, 1 - ranking.at(0).accuracy, ranking.at(0).f_score]
+    assert [truth for truth, _ in figures._METRICS.values()] == pytest.approx(found, abs=0.003)
+    assert round(figures._METRICS["AUC"][0], 3) == 0.856
+
+
+@pytest.mark.parametrize(("seed", "metric"), list(enumerate(["AUC", "AUC", "error", "F-score"])))
+def test_only_more_examples_narrow_the_pile_and_it_is_centred_on_the_test_set(seed, metric):
+    summary = reader(explorers.bootstrap, seed, metric=metric)
+    few, many, large = map(summary, ["100 resamples", "1,000 resamples", "Five times the data"])
+    width = after("a width of", many)
+    assert after("a width of", few) == pytest.approx(width, rel=0.25)
+    assert after("that width is", many) == pytest.approx(width, rel=0.4)
+    assert after("a width of", large) < 0.7 * width
+    middle = (after("runs from", many) + after(" to", many)) / 2
+    assert middle == pytest.approx(after(f"give {metric}", many), abs=width / 8)
+
+
+def test_shared_mistakes_make_a_difference_easier_to_find():
+    summary = reader(explorers.paired_difference)
+    paired, apart = percentages(summary("Alike"))
+    assert 67 <= paired <= 75
+    assert apart <= 1
+    found = [percentages(summary(shared=shared))[0] for shared in (0.1, 0.5, 0.9, 1)]
+    assert found == sorted(set(found))
+    assert 400 * sum(figures._kinds(0.03, 0.9)[1:3]) == pytest.approx(20)
+    assert 400 * sum(figures._kinds(0.03, 0.1)[1:3]) == pytest.approx(80, abs=5)
+    for shared in (0.1, 0.9):
+        assert figures._found(0, shared).max() < 0.06
+        assert (figures._found(0.03, shared)[:, -1] > 0.8).all()
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_reshuffled_splits_find_winners_and_no_test_is_safe_for_both_learners(seed):
+    mean, neighbour = (
+        reader(explorers.false_alarms, seed, learner=name) for name in figures._LEARNERS
+    )
+    reshuffled, folds, halves = percentages(mean("Thirty splits"))
+    assert percentages(mean())[0] < 15 < 50 < reshuffled
+    assert max(folds, halves) <= 7
+    reshuffled, folds, halves = percentages(neighbour("Thirty splits"))
+    assert reshuffled > 50
+    assert folds >= 10
+    assert 12 <= halves <= 18
+
+
+def test_the_numbers_in_the_text():
+    intervals = [bounds.error_interval(errors, 400) for errors in (52, 40)]
+    assert np.round(intervals, 3).tolist() == [[0.099, 0.167], [0.072, 0.134]]
+    assert round(1 / stats.binomtest(16, 20).pvalue) == 85
+    assert round(1 - 0.95**20, 2) == 0.64
+    assert round(stats.f.isf(0.05, 10, 5), 2) == 4.74
+
+
+def test_the_interval_by_hand_fails_with_few_disagreements():
+    a, b = np.indices((15, 5)).reshape(2, -1)
+    chances = stats.multinomial.pmf(np.column_stack([a, b, 50 - a - b]), 50, [0.03, 0.001, 0.969])
+    reach = 1.96 * np.sqrt((a + b - (a - b) ** 2 / 50) / 49 / 50)
+    assert round(chances[np.abs((a - b) / 50 - 0.029) <= reach].sum(), 2) == 0.78
