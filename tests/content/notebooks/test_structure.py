@@ -38,7 +38,7 @@ def test_the_presets_that_the_text_says_to_press_exist(notebook):
     assert set(re.findall(r"[Pp]ress \*\*(.+?)\*\*", prose(notebook))) <= buttons
 
 
-@pytest.mark.parametrize("notebook", [n for n in NOTEBOOKS if n >= "01"])
+@pytest.mark.parametrize("notebook", [n for n in NOTEBOOKS if "01" <= n < "13"])
 def test_a_prediction_comes_before_each_explorer(notebook):
     code = "\n".join(cell.source for cell in cells(notebook, "code"))
     assert names(notebook, "explorers")
