@@ -89,7 +89,7 @@ def own_regression(
     fit, curve = figure.subplots(1, 2)
     _scatter(fit, x_train, y_train, x, y)
     grid = np.linspace(x_train.min(), x_train.max(), 300)
-    halo = [withStroke(linewidth=6, foreground="white")]  # to stand out from a dense cloud
+    halo = [withStroke(linewidth=6, foreground="white")] * (len(train) > 200)  # in a dense cloud
     fitted = marks.line(fit, theme.ESTIMATE, linewidth=3, path_effects=halo)
     fit_gone = marks.outside(fit, theme.ESTIMATE)
 
@@ -102,8 +102,8 @@ def own_regression(
     chosen = marks.points(curve, theme.VALIDATION, markersize=16, fillstyle="none", mew=2.5)
     tested = marks.points(curve, theme.TEST, marker="D", markersize=10)
     test_gone = marks.outside(curve, theme.TEST, markersize=12)
-    name_validation = _name(curve, "validation", theme.VALIDATION, (-4, 22))
-    name_test = _name(curve, "test", theme.TEST, (-16, 20))
+    name_validation = _name(curve, "validation", theme.VALIDATION, (12, 6))
+    name_test = _name(curve, "test", theme.TEST, (-14, 22))
     columns.name_the_data(fit, table)
     title = curve.set_title("Degree", pad=10, animated=True)
     verdicts, key = _verdicts.setdefault(figure, {}), hashlib.sha256(ys.tobytes()).digest()
@@ -133,7 +133,7 @@ def own_regression(
         validated.set_data(degrees, errors)
         gone(degrees, errors)
         chosen.set_data([best], [max(errors[best], curve.get_ylim()[0])])
-        name_validation(degrees, errors)
+        name_validation([0], errors)
         title.set_text(f"Degree {best} is chosen")
         name = f"{K}-fold" if protocol == "K-fold" else protocol.capitalize()
         text = (
@@ -190,7 +190,7 @@ def _number(error: float) -> str:
 
 
 def _name(axes: Axes, text: str, style: theme.Style, offset: tuple[int, int]) -> Any:
-    """A moving label, and the function of (degrees, errors) that puts it beside them."""
+    """A moving label, and the function of (degrees, errors) that puts it beside the first."""
     halo = [withStroke(linewidth=4, foreground="white")]
     look: dict[str, Any] = {"color": style["color"], "path_effects": halo, "animated": True}
     label = axes.annotate(text, (0, 0), offset, textcoords="offset points", va="center", **look)
@@ -198,9 +198,7 @@ def _name(axes: Axes, text: str, style: theme.Style, offset: tuple[int, int]) ->
     def place(degrees: Any, errors: Any) -> None:
         label.set_visible(len(degrees) > 0)
         if len(degrees):
-            at = len(degrees) // 3
-            low, high = axes.get_ylim()
-            label.xy = (degrees[at], np.clip(errors[at], low, high))
+            label.xy = (degrees[0], np.clip(errors[0], *axes.get_ylim()))
 
     return place
 
@@ -234,9 +232,8 @@ def _error_axes(axes: Axes, training: Floats, highest: int) -> None:
         )  # type: ignore[call-arg]
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
     axes.minorticks_off()
-    training = training.clip(min=low)
-    axes.plot(training, **theme.TRAINING)
+    axes.plot(training.clip(min=axes.get_ylim()[0]), **theme.TRAINING)
     beneath = {"xytext": (0, -8), "textcoords": "offset points", "va": "top"}
     side = "right" if len(training) > highest / 3 else "left"
-    end = len(training) - 1, training[-1]
+    end = len(training) - 1, max(training[-1], low)
     axes.annotate("training", end, ha=side, color=theme.TRAINING["color"], **beneath)

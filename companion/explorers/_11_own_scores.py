@@ -71,8 +71,8 @@ def own_scores(
     spread.set_xlabel(columns.short(score, 24, "score"), parse_math=False)
     if positive is None:
         return _nothing(
-            f"{account} Column {quoted(label)} holds {listing(others)}. In the menu "
-            f'"positive class", choose the one that high values of {quoted(score)} point to.'
+            f'Column {quoted(label)} holds {listing(others)}. In the menu "positive class", '
+            f"choose the one that high values of {quoted(score)} point to. {account}"
         )
     if is_positive.all() or not is_positive.any():
         return _nothing(

@@ -1,9 +1,12 @@
 """A student uploads files to notebook 11, as on Binder."""
 
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from drivers.jupyterlab import changed, frame
 
+SAVED = Path(__file__).parents[1] / "tables" / "libreoffice"
 GOOD = "<b>x</b>;$a_$ and $b$\n1;0,9\n0;0,75\n1;0,5\n0;0,25\n"
 
 
@@ -13,7 +16,7 @@ def upload(explorer, name, content):
     chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
 
 
-def test_good_bad_and_large_uploads(lab, page):
+def test_uploads_sheets_and_paths(lab, page, tmp_path):
     notebook = lab.open(page, "11_your_own_data.ipynb")
     notebook.run_all()
     explorer = notebook.explorer("own_scores")
@@ -41,3 +44,21 @@ def test_good_bad_and_large_uploads(lab, page):
     upload(explorer, "large.csv", f"label,score,remark\n{rows}".encode())
     expect(summary).to_contain_text("large.csv: 12,000 rows")
     expect(summary).to_contain_text("θ = 6000: TP 3,000")
+
+    upload(explorer, "book.xlsx", (SAVED / "info-first.xlsx").read_bytes())
+    expect(summary.get_by_role("alert")).to_contain_text('To read "test", set sheet')
+    explorer.get_by_label("sheet").select_option("test")
+    expect(explorer.locator(".companion-preview")).to_contain_text("001A")
+    explorer.get_by_label("positive class").select_option("ill")
+    expect(summary).to_contain_text('book.xlsx: 50 rows. In "True label", "ill" against "well"')
+    button = explorer.get_by_role("button", name="Upload a table")
+    expect(button).to_have_text("Upload a table, up to 50 MB")
+
+    path, box = tmp_path / "mine.csv", explorer.get_by_label("or give a path")
+    box.fill(str(path))
+    box.press("Enter")
+    expect(summary).to_contain_text("There is no file")
+    for rows, auc in [("1,2\n0,1\n", "AUC 1.000"), ("1,1\n0,2\n", "AUC 0.000")]:
+        path.write_text(f"label,score\n{rows}")
+        box.press("Enter")
+        expect(summary).to_contain_text(auc)

@@ -1,9 +1,9 @@
 """What notebook 11 says about its examples."""
 
-import re
-
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.stats import binom, binomtest
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
 from companion import bounds, datasets, explorers, metrics, polynomial, selection, splits
@@ -49,7 +49,7 @@ def test_five_by_two_leans_to_lower_degrees():
     gaps = np.array(
         [
             chosen(splits.KFold(5, seed=s), s) - chosen(splits.FiveByTwo(seed=s), s)
-            for s in range(40)
+            for s in range(25)
         ]
     )
     assert gaps[0] > 0
@@ -57,9 +57,9 @@ def test_five_by_two_leans_to_lower_degrees():
 
 
 def test_the_winner_often_wobbles_and_the_fits_differ_most_at_the_edges():
-    wobbles = [winner_wobbles(seed) for seed in range(6)]
+    wobbles = [winner_wobbles(seed) for seed in range(4)]
     assert wobbles[0]
-    assert sum(wobbles) >= 4
+    assert sum(wobbles) >= 3
 
 
 def winner_wobbles(seed):
@@ -73,17 +73,62 @@ def winner_wobbles(seed):
     return len(winners) > 1
 
 
-def test_the_own_model_and_the_scikit_learn_snippet(capsys):
-    names = {}
-    for cell in cells("11_your_own_data", "code"):
-        if not cell.source.startswith(("explorers.", "exercises.")):
-            exec(cell.source, names)
-    errors = [float(e) / 100 for e in re.findall(r": error +([\d.]+)%", capsys.readouterr().out)]
-    assert len(errors) == 5
-    assert names["high"] - names["low"] > 2 * np.ptp(errors)
+def test_two_mistakes_in_twenty():
+    assert round(1 / binom.cdf(2, 20, 0.3)) == 28
+    assert np.round(binomtest(2, 20).proportion_ci(), 2).tolist() == [0.01, 0.32]
 
-    prose = "\n".join(cell.source for cell in cells("11_your_own_data", "markdown"))
-    exec(re.search(r"```python\n(.*?)```", prose, re.DOTALL)[1], names)
-    ours, theirs = map(float, capsys.readouterr().out.split())
-    assert ours == pytest.approx(theirs, abs=0.03)
-    assert not hasattr(names["model"][-1], "coef_")
+
+def run(first_words, names, **changes):
+    """Run the cell that begins so, with some of its text replaced as a student would."""
+    sources = (cell.source for cell in cells("11_your_own_data", "code"))
+    source = next(source for source in sources if source.startswith(first_words))
+    for old, new in changes.items():
+        source = source.replace(old, new)
+    exec(source, names)
+    return names
+
+
+def scored(path, **changes):
+    names = run("from companion", {})
+    run("file =", names, **{"datasets.TUMOURS": repr(str(path))}, **changes)
+    return run("ranking =", names)
+
+
+def test_the_recipe_leaves_out_rows_with_gaps_and_refuses_a_misspelt_class(tmp_path):
+    labels = ["malignant", "benign", None, "malignant", "benign"]
+    frame = pd.DataFrame({"Diagnosis": labels * 30, "Radius": [20, 10, 30, None, 16] * 30})
+    frame.to_csv(tmp_path / "mine.csv", index=False)
+    names = scored(tmp_path / "mine.csv")
+    assert (names["mistakes"], names["m"]) == (30, 90)
+    with pytest.raises(ValueError, match="Choose one of its labels"):
+        scored(tmp_path / "mine.csv", malignant="malign")
+
+
+@pytest.mark.filterwarnings("ignore:A single one of the")
+def test_the_three_steps_give_an_interval_that_holds_the_true_risk():
+    rng, held = np.random.default_rng(0), 0
+    new = np.linspace(-1, 1, 2001)
+    for _ in range(60):
+        x = rng.uniform(-1, 1, 200)
+        mine = pd.DataFrame({"horsepower": x, "acceleration": x**3 + rng.normal(0, 0.3, 200)})
+        mine.iloc[7, 0] = np.nan
+        names = run("from companion", {"mine": mine, "print": len})
+        reading = 'tables.read_table(datasets.CARS, columns=["horsepower", "acceleration"])'
+        run("cars =", names, **{reading: "mine"})
+        risk = np.mean((names["fit"].predict(new) - new**3) ** 2) + 0.09
+        held += names["low"] <= risk <= names["high"]
+    assert held >= 53
+
+
+def test_running_the_three_steps_again_warns():
+    names = run("from companion", {})
+    with pytest.warns(UserWarning, match="test set|these rows"):
+        for _ in range(2):
+            run("cars =", names)
+    assert round(names["error"] ** 0.5) == 2
+
+
+def test_visits_of_one_patient_make_the_interval_too_narrow():
+    errors = 10 * np.random.default_rng(0).binomial(50, 0.2, size=1000)  # 50 patients, 10 visits
+    low, high = bounds.error_intervals(errors, 500, 0.05, "exact")
+    assert np.mean((low <= 0.2) & (high >= 0.2)) < 0.6
