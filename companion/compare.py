@@ -249,6 +249,7 @@ def methods(
     A minus B: -0.102
     p = 0.0022 (5×2 F test)
     Error: A 0.0370, B 0.139
+    For some learners this test raises too many false alarms.
     """
     loss = intervals.one_loss(loss, [model_a, model_b], y)
     grouped = groups is not None

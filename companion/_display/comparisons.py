@@ -24,10 +24,11 @@ def in_words(
     """The difference first, then its interval, the p-value and the two values."""
     sure = f", {100 * (1 - delta):.12g}% interval "
     ends = sure + " to ".join(map(_rounded, interval)) if interval else ""
+    caution = "" if interval else "\nFor some learners this test raises too many false alarms."
     chance = "p < 0.0001" if p_value < 0.0001 else f"p = {amount(p_value, 2, any_unit=True)}"
     return (
         f"A minus B: {_rounded(a - b)}{ends}\n{chance} ({test})\n"
-        f"{measure}: A {_rounded(a)}, B {_rounded(b)}"
+        f"{measure}: A {_rounded(a)}, B {_rounded(b)}{caution}"
     )
 
 
