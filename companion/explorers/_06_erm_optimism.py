@@ -124,7 +124,7 @@ def risk_landscape(figure: Figure, rng: np.random.Generator, model_class: str) -
     end, top = (1, 1.8) if lines.spiked else (2, 1.2)
     risks.set(xlim=(-0.03 * end, 1.03 * end), xticks=[0, end / 2, end], ylim=(-0.12 * top, top))
     risks.set_yticks(np.arange(0, top, 0.5))
-    grid, best_risk = np.linspace(0, 0.999 * end, 101), lines.true_risk(lines.best)
+    grid, best_risk = np.linspace(0, 0.999 * end, 101), float(lines.true_risk(lines.best))
     risks.plot(grid, lines.true_risk(grid), **theme.TRUTH)
     empirical = draw.curve(risks, theme.TRAINING)
     name_curves = draw.ends(risks, {"training": theme.TRAINING, "true risk": theme.TRUTH})

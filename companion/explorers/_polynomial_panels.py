@@ -31,14 +31,6 @@ def error_axes(axes: Axes, title: str, max_degree: int, low: int, high: int) -> 
     axes.minorticks_off()
 
 
-def legend(axes: Axes, columns: int, **options: Any) -> None:
-    """A legend under the title, outside the frame, where it can hide no curve."""
-    look = {"columnspacing": 1, "handlelength": 1.6, "handletextpad": 0.4, "borderaxespad": 0.4}
-    axes.legend(ncols=columns, loc="lower center", bbox_to_anchor=(0.5, 1), **look | options)
-    rows = -(-len(axes.get_legend_handles_labels()[1]) // columns)
-    axes.set_title(axes.get_title(), pad=12 + 17 * rows)
-
-
 def tag(
     axes: Axes, text: str, style: Style, by: tuple[float, float], ha: str = "center"
 ) -> Callable[..., None]:
