@@ -263,6 +263,18 @@ def test_a_typed_number_is_taken_or_put_back(seat):
     seat.settle("a=2 n=100 h=7 p=0.25 q=0.67 r=0.08 kind=this")
 
 
+def test_a_menus_arrow_has_the_colour_of_its_text_in_any_theme(seat):
+    arrow, text = seat.explorer.get_by_role("combobox").evaluate(
+        """menu => {
+            menu.style.color = "rgb(250, 250, 250)";
+            const {backgroundImage, color} = getComputedStyle(menu);
+            menu.style.color = "";
+            return [backgroundImage, color];
+        }"""
+    )
+    assert text in arrow
+
+
 def test_tab_skips_a_disabled_slider(seat):
     seat.explorer.get_by_role("combobox").select_option("that")
     expect(seat.slider("h")).to_be_disabled()
