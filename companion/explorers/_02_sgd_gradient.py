@@ -49,7 +49,7 @@ def sgd_gradient(figure: Figure, rng: np.random.Generator) -> Update:
     average = marks.points(surface, theme.ESTIMATE, **ring)
     cross = marks.line(surface, theme.GUIDE, zorder=1)
     gone = marks.outside(surface, theme.ESTIMATE)
-    # The arrows point anywhere, so their names keep to one line below all that can be reached.
+    # The arrows point anywhere, so their names keep to the bottom edge.
     theme.label(surface, -3.2, -1.85, "→ all data", theme.TRUTH)
     theme.label(surface, -1.35, -1.85, "→ a batch  ○ their average", theme.ESTIMATE)
     marks.grip(surface, "intercept")
