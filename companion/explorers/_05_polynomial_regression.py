@@ -227,7 +227,7 @@ def fit_bias_variance(figure: Figure, rng: np.random.Generator) -> Update:
     mean_fit = marks.line(data, theme.BIAS, linewidth=3)
     name_curves = draw.ends(data, {"truth": theme.TRUTH, "mean fit": theme.BIAS})
 
-    draw.error_axes(parts, "Expected risk = bias² + variance + σ²", _MAX_DEGREE, -3, 1)
+    draw.error_axes(parts, "The parts of the true risk", _MAX_DEGREE, -3, 1)
     floor = marks.line(parts, _NOISE_FLOOR)
     styles = {"bias²": theme.BIAS, "variance": theme.VARIANCE, "sum": theme.TRUTH}
     lines = [draw.series(parts, style) for style in styles.values()]
