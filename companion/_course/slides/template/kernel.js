@@ -44,7 +44,10 @@ const kernel = (() => {
   async function watch(ask) {
     for (let missed = 0; ; await pause(3000)) {
       const status = await ask().then(response => response.status, () => 0);
-      if (status === 404) return say("The explorers have lost their kernel. Reload the page.");
+      if (status === 404) {
+        manager()?.kernel?.dispose(); // or the explorers would go on waiting for it
+        return say("The explorers have lost their kernel. Reload the page.");
+      }
       if (status === 200 && missed >= 2) say("");
       missed = status === 200 ? 0 : missed + 1;
       if (missed >= 2) say("No server. The slides still turn. Reload only once it is back.");
