@@ -9,7 +9,7 @@ dependencies:
   - pip
   - anywidget>=0.9.18
   - beautifulsoup4>=4.12
-  - chardet>=7
+  - chardet>=7.4.3
   - cloudpickle>=3
   - filelock>=3.13
   - ipykernel>=6.17.1,!=7.0.*,!=7.1.*,!=7.2.*,!=7.3.*

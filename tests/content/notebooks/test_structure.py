@@ -66,7 +66,8 @@ def test_the_frame_of_a_notebook(notebook):
 
 def test_every_exercise_is_in_a_notebook():
     used = {name for notebook in NOTEBOOKS for name in names(notebook, "exercises")}
-    assert used == set(exercises.CATALOG)
+    retired = {"tolerance_of_a_squared_loss"}  # kept for students' copies of a release
+    assert used == set(exercises.CATALOG) - retired
 
 
 def test_no_letter_is_a_winning_strategy_in_find_the_flaw():
