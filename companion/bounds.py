@@ -239,8 +239,9 @@ def bootstrap_interval(
     Parameters
     ----------
     *columns : the test set, such as ``y_true, y_score``. The values of a row stay together.
-    statistic : takes the columns, resampled, and returns a number. A resample on which it is
-        undefined (NaN, or a ValueError) is left out, with a warning.
+    statistic : takes the columns, resampled, and returns a number. They reach it as arrays, but a
+        DataFrame stays one. A resample on which it is undefined (NaN, or a ValueError) is left
+        out, with a warning.
     groups : the group (the patient, say) of each row. Whole groups are then drawn, not rows.
     delta : the accepted probability δ that the interval misses.
     resamples : more of them steady the ends, but do not bring them closer together.

@@ -91,7 +91,8 @@ def errors(
         loss, y_true, groups, prediction_a=prediction_a, prediction_b=prediction_b
     )
     group, delta = intervals.group_of_each_row(groups, len(a)), float(intervals.delta(delta))
-    unit, zero_one = wording.unit(groups), np.isin([a, b], (0, 1)).all()
+    unit = wording.unit(groups)
+    zero_one = loss not in ("squared", "absolute") and np.isin([a, b], (0, 1)).all()
     if groups is not None or not zero_one:
         wording.warn_if_few(group, unit)
     if zero_one:
@@ -182,6 +183,8 @@ def aucs(
     ]
     difference, standard_error = auc_a - auc_b, standard_errors.length(pulls[0] + pulls[1])
 
+    if groups is not None:
+        wording.warn_if_few(group, "groups")
     wording.warn_if_rare(rarest, wording.unit(groups))
     wording.warn_if_no_overlap(auc_a, auc_b, min(positive.sum(), (~positive).sum()))
     if standard_error == 0:

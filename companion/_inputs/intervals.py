@@ -153,13 +153,14 @@ def _prediction(values: Any, name: str, loss: Any, y: Any) -> Any:
         f"{_inputs.labels.listing(known)}."
     )
     fractions = any(isinstance(stray, float) and not stray.is_integer() for stray in strays)
-    other_code = len(known) > 1 and (len(strays) == len(predicted) or len(known) == 2)
+    none_known = len(strays) == len(predicted)
+    other_code = len(known) > 1 and (none_known or len(known) == len(predicted) == 2)
     if fractions or other_code:
         raise ValueError(
             f"{found} Give predicted labels in the same code. For scores use compare.aucs, and "
             'for measurements loss="squared".'
         )
-    if len(known) > 1:  # a small test set can lack one of many classes
+    if len(known) > 1 or none_known:  # a small test set can lack a class, so this may be right
         warn(f"{found} Such a prediction counts as a mistake. Check that both use the same code.")
     return prediction
 

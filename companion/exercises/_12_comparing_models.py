@@ -76,8 +76,14 @@ nine_disagreements = Number(
 )
 
 
-def _reduced(ddof: int, a: np.ndarray, b: np.ndarray) -> float:
-    return float(np.std(a - b, ddof=ddof) / np.sqrt(len(a)))
+def _of_the_mean(values: np.ndarray, ddof: int = 1) -> float:
+    return float(np.std(values, ddof=ddof) / np.sqrt(len(values)))
+
+
+def _both(a: np.ndarray, b: np.ndarray, ddof: int = 1) -> np.ndarray:
+    return np.array(
+        [np.hypot(_of_the_mean(a, ddof), _of_the_mean(b, ddof)), _of_the_mean(a - b, ddof)]
+    )
 
 
 @code(
@@ -87,24 +93,29 @@ def _reduced(ddof: int, a: np.ndarray, b: np.ndarray) -> float:
         (np.array([2.5, 0.5, 7, 3]), np.array([3, 1.5, 7.5, 5])),
     ],
     mistakes={
-        "You added the two variances, as for two separate test sets. Subtract the losses first, "
-        "example by example.": lambda a, b: np.sqrt((a.var(ddof=1) + b.var(ddof=1)) / len(a)),
-        "That is the spread of one difference. Their mean varies less: divide by √m.": (
-            lambda a, b: np.std(a - b, ddof=1)
+        "You added the two standard errors. It is their squares, the variances, that add.": (
+            lambda a, b: (_of_the_mean(a) + _of_the_mean(b), _of_the_mean(a - b))
         ),
-        "You divided the standard deviation by m. It is the variance that is divided by m.": (
-            lambda a, b: np.std(a - b, ddof=1) / len(a)
+        "Those are spreads of single losses. Their means vary less: divide by √m.": (
+            lambda a, b: _both(a, b) * np.sqrt(len(a))
         ),
-        "Nearly: np.std divides by m unless you pass ddof=1.": lambda a, b: _reduced(0, a, b),
+        "Both are right, but in the other order: separate comes first.": (
+            lambda a, b: _both(a, b)[::-1]
+        ),
+        "Nearly: np.std and np.var divide by m unless you pass ddof=1.": (
+            lambda a, b: _both(a, b, ddof=0)
+        ),
     },
-    hint="The differences `losses_a - losses_b` are m numbers, and you want the standard error of "
-    "their mean.",
-    explanation="An example that is hard for both models raises both losses, and drops out of the "
-    "difference. `compare.errors` uses this standard error for any loss but the 0/1 loss.",
+    hint="Each mean loss has the variance `losses.var(ddof=1) / m`. The variances of independent "
+    "values add, also when the values are subtracted.",
+    explanation="An example that is hard for both models raises both losses. That adds to the "
+    "first standard error twice, and drops out of the second.",
 )
-def paired_standard_error(losses_a: np.ndarray, losses_b: np.ndarray) -> float:
-    differences = losses_a - losses_b
-    return differences.std(ddof=1) / np.sqrt(len(differences))
+def two_standard_errors(losses_a: np.ndarray, losses_b: np.ndarray) -> tuple[float, float]:
+    m = len(losses_a)
+    separate = np.sqrt(losses_a.var(ddof=1) / m + losses_b.var(ddof=1) / m)
+    paired = np.sqrt((losses_a - losses_b).var(ddof=1) / m)
+    return separate, paired
 
 
 @code(

@@ -7,8 +7,8 @@ from scipy import stats
 from companion import exercises
 
 
-def paired_standard_error(losses_a, losses_b):
-    return stats.sem(losses_b - losses_a)
+def two_standard_errors(losses_a, losses_b):
+    return [np.linalg.norm(stats.sem([losses_a, losses_b], axis=1)), stats.sem(losses_b - losses_a)]
 
 
 def resampled_error(losses, patient, drawn):
