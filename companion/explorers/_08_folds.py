@@ -192,6 +192,7 @@ def _every_degree(figure: Figure, x: Floats, y: Floats, fold_errors: _Errors) ->
         picked(max(best, 0.5), below if below > 0.014 else max(result.mean[best], 0.01) * 1.9)
         names(_TOP + 0.3, [truth[-1], result.mean[-1]])
         return (
+            f"At degree {degree} the fold mean is {amount(result.mean[degree])}. "
             f"The protocol picks degree {best}, whose true risk is {amount(truth[best])}. "
             f"The best choice was degree {truth.argmin()}, with {amount(truth.min())}."
         )

@@ -181,7 +181,8 @@ def ranked_list(figure: Figure, rng: np.random.Generator) -> Update:
         tie = f"A threshold cannot split a tie, so it returns {size}. " if size > k else ""
         claim = f"; straight lines give {np.trapezoid(*joined[::-1]):.3f}" if straight_lines else ""
         return (
-            f"{tie}Of the 96 pairs, {in_order} are in the right order and {ties} tied: "
+            f"{tie}Positives found: {counts.tp} of 8. "
+            f"Of the 96 pairs, {in_order} are in the right order and {ties} tied: "
             f"AUC {ranking.auc:.3f}. Average precision is {ranking.average_precision:.3f}{claim}."
         )
 
