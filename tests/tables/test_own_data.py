@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 
 from companion import datasets, explorers, splits
@@ -15,6 +16,15 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 SAVED = Path(__file__).with_name("libreoffice")
 CLEAN = "café,label,score\nnorth,1,0.9\nsouth,0,0.75\neast,1,0.5\nwest,0,0.25\n"
+
+
+@pytest.fixture(scope="module", autouse=True)
+def rough_pictures():
+    """Pixels and layout take most of the time, and are not what is tested here."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("COMPANION_DPI", "40")
+        patch.setattr(ConstrainedLayoutEngine, "execute", lambda self, figure: None)
+        yield
 
 
 @pytest.fixture(scope="module")

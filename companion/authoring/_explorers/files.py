@@ -64,11 +64,13 @@ class _Upload(Control):
         if not widget.value:
             return {}
         upload = widget.value[0]
-        widget.value = ()  # so that the same file can be chosen again
         return {"file": Uploaded(upload["name"], upload["size"], bytes(upload["content"]))}
 
     def show(self, widget: Any, value: Any, state: State) -> None:
-        pass
+        widget.value = ()  # so that the same file can be chosen again
+
+    def failed(self, widget: Any, error: Exception) -> None:
+        widget.value = ()
 
 
 class _OfReading(Control):
@@ -83,10 +85,13 @@ class _OfReading(Control):
 
     def show(self, widget: Any, value: Any, state: State) -> None:
         self.present(widget, state["table"], state["decimal"])
+        mark = widget.add_class if state["table"].is_example else widget.remove_class
+        mark("companion-example")
 
     def failed(self, widget: Any, error: Exception) -> None:
         if isinstance(error, Refused):
             self.present(widget, error.reading, None)
+            widget.remove_class("companion-example")
 
 
 class _PathBox(ipywidgets.Text):
@@ -214,7 +219,7 @@ class _Preview(_OfReading):
         return "the first rows as they were read; it cannot be set"
 
     def widget(self) -> Any:
-        return ipywidgets.HTML(layout={"grid_column": "1 / -1"}).add_class("companion-preview")
+        return ipywidgets.HTML().add_class("companion-preview")
 
     def accept(self, name: str, value: Any, state: State) -> None:
         if value is not None:

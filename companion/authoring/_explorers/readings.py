@@ -144,7 +144,8 @@ class Reading:
 
     def explained(self, problem: str) -> str:
         """A problem after the notes, since a wrong sheet or header is often its real cause."""
-        return " ".join([*self.notes, problem])
+        guessed = self.choice["sheet"] is None and len(self.sheets) > 1
+        return " ".join([*self.notes, *["If the sheet is right:"] * guessed, problem])
 
     def numbers(self, name: str, decimal: str) -> Floats:
         """A column as numbers, with NaN for the missing, or the reason why it cannot be."""
