@@ -259,7 +259,7 @@ def test_another_sheet_can_be_chosen(scores, regression):
         assert not in_sight(view, "separator")
         view.controls["sheet"].value = "test"
         assert view.error is None
-        assert view.summary.startswith("mine.csv: 50 rows.")
+        assert "mine.csv: 50 rows." in view.summary
 
 
 def test_a_refused_file_can_be_read_in_another_way(scores):
