@@ -151,7 +151,7 @@ def _matrix(axes: Axes) -> dict[tuple[int, ...], Text]:
     for side, inward in ((-0.7, 0.15), (1.7, -0.15)):
         bracket = [side + inward, side, side, side + inward], [-0.55, -0.55, 1.4, 1.4]
         axes.plot(*bracket, **theme.TRUTH)
-    entries = {}
+    entries: dict[tuple[int, ...], Text] = {}
     for (i, j), name in np.ndenumerate(np.array([["σ₁²", "ρσ₁σ₂"], ["ρσ₁σ₂", "σ₂²"]])):
         x = 1.1 * j - 0.05
         axes.text(x, i - 0.27, name, ha="center", color=theme.GREY)

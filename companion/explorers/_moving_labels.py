@@ -37,7 +37,8 @@ def moving_label(
     def place(x: float, y: float, text: str = text) -> None:
         outline, width, height = _traced(text)
         points = Affine2D().translate(-_BEFORE[ha] * width, -_BEFORE[va] * height).scale(1 / 72)
-        there = points + axes.figure.dpi_scale_trans + ScaledTranslation(x, y, axes.transData)
+        shift = ScaledTranslation(x, y, axes.transData)  # type: ignore[arg-type]
+        there = points + axes.figure.dpi_scale_trans + shift
         ground.set_transform(Affine2D().scale(width, height) + there)
         words.set_transform(there)
         words.set_path(outline)
@@ -73,7 +74,7 @@ def _traced(text: str) -> tuple[Path, float, float]:
     for row, line in enumerate(reversed(lines)):
         x = 0.0
         for outline, advance in map(_letter, line):
-            letters.append(Path(outline.vertices + (x, (row + 0.25) * _LINE), outline.codes))
+            letters.append(Path(np.add(outline.vertices, (x, (row + 0.25) * _LINE)), outline.codes))
             x += advance
         width = max(width, x)
     return Path.make_compound_path(*letters), width, len(lines) * _LINE
