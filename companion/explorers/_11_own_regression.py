@@ -233,7 +233,7 @@ def _error_axes(axes: Axes, training: Floats, highest: int) -> None:
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
     axes.minorticks_off()
     axes.plot(training.clip(min=axes.get_ylim()[0]), **theme.TRAINING)
-    beneath = {"xytext": (0, -8), "textcoords": "offset points", "va": "top"}
+    beneath: dict[str, Any] = {"xytext": (0, -8), "textcoords": "offset points", "va": "top"}
     side = "right" if len(training) > highest / 3 else "left"
     end = len(training) - 1, max(training[-1], low)
     axes.annotate("training", end, ha=side, color=theme.TRAINING["color"], **beneath)
