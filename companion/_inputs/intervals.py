@@ -45,7 +45,7 @@ def group_of_each_row(groups: Any, m: int) -> Ints:
 
 
 def columns(given: Sequence[Any], groups: Any) -> list[Any]:
-    """Read columns of equal length, so that `examples.rows` can pick rows from each."""
+    """Read columns of equal length, each with a `take` that picks rows by position."""
     if not given:
         raise ValueError("Give the data first, as in bootstrap_interval(y, scores, statistic=f).")
     named = {f"column {place}": column for place, column in enumerate(given, 1)}
@@ -93,7 +93,7 @@ def measure(statistic: Any, read: Sequence[Any]) -> Callable[[Ints], float]:
         )
 
     def on(rows: Ints) -> Any:
-        return statistic(*(_inputs.examples.rows(column, rows) for column in read))
+        return statistic(*(column.take(rows, axis=0) for column in read))
 
     whole = on(np.arange(len(read[0])))
     if whole is None or np.ndim(whole) or not isinstance(np.asarray(whole).item(), Real):

@@ -35,7 +35,7 @@ predict_paired_difference = Prediction(
         "lead stays 12 examples on average. Is a lead of 12 clearer among 20, or among 80?",
         "Equally easy: the gap is 3% in both cases": "The true gap is the same. But how much does "
         "the measured gap vary from one test set to the next?",
-        "In neither case: 400 examples are too few": "They are too few to part the two separate "
+        "In neither case: 400 examples are too few": "They are too few to tell by the two separate "
         "intervals. The difference can be known better than either error is.",
     },
 )

@@ -56,7 +56,7 @@ def bootstrap(figure: Figure, rng: Generator, metric: str) -> Update:
         resampled = many_test_sets.metric_of_each(metric, s[0], ranked * p[0], ranked * ~p[0])
         return many_test_sets.metric_of_each(metric, s, p, ~p), resampled, times.astype(np.int8)
 
-    one, pile = figure.subplots(1, 2, width_ratios=[1, 1.25])
+    one, pile = figure.subplots(1, 2, width_ratios=[1, 1.25], gridspec_kw={"wspace": 0.06})
     one.set(title="The latest resample of your test set", xlabel="score", ylabel="times drawn")
     one.set(xlim=(-4.2, 4.8), ylim=(-0.5, 5.3))
     one.set_yticks(range(5), ["0", "1", "2", "3", "4+"])
@@ -228,7 +228,7 @@ def paired_difference(figure: Figure, rng: Generator) -> Update:
         return (
             f"Here A alone errs on {np.sum(a & ~b)} examples, and B alone on {np.sum(b & ~a)}. The "
             f"paired test {finding} on {shares[0, here]:.0%} of such test sets. The separate "
-            f"intervals part on {shares[1, here]:.0%}."
+            f"intervals are apart on {shares[1, here]:.0%}."
         )
 
     return update
@@ -294,7 +294,7 @@ def false_alarms(figure: Figure, rng: Generator, learner: str) -> Update:
     one.set(ylabel="error of A minus B", xlim=(0, 60), ylim=(-0.36, 0.36))
     one.spines["bottom"].set_bounds(0, 50)
     one.set_xticks(range(0, 51, 10))
-    one.axhline(0, linewidth=1.8, **theme.TRUTH)
+    one.plot([0, 51], [0, 0], linewidth=1.8, **theme.TRUTH)
     theme.label(one, 52, 0, "truth", theme.TRUTH, va="center")
     side = -1 if means[-1] > 0 else 1
     theme.label(
