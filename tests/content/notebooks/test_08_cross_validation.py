@@ -31,6 +31,11 @@ def samples():
     return [(x, y, task.true_risk(polynomial.fit_degrees(x, y, 9))) for x, y in data]
 
 
+@pytest.fixture(scope="module")
+def five_fold(samples):
+    return run(samples, 5)
+
+
 def run(samples, cv):
     return [validation.polynomial_cv(x, y, range(10), cv=cv) for x, y, _ in samples]
 
@@ -73,17 +78,17 @@ def test_single_folds_scatter_more_with_30_folds_but_their_mean_does_not(samples
     assert thirty.mean(axis=1).std() < 1.05 * five.mean(axis=1).std()
 
 
-def test_the_mean_is_high_at_both_ends_and_pessimistic_at_high_degrees(samples):
-    means = np.array([result.mean for result in run(samples, 5)])
+def test_the_mean_is_high_at_both_ends_and_pessimistic_at_high_degrees(samples, five_fold):
+    means = np.array([result.mean for result in five_fold])
     truths = np.array([truth for _, _, truth in samples])
     assert (means[:, [0, 1, 9]].min(axis=1) > means.min(axis=1)).mean() > 0.95
     assert ((means > truths)[:, 8:].mean(axis=0) > 0.6).all()
     assert (np.array([r.mean[9] for r in run(samples, splits.FiveByTwo())]) > means[:, 9]).all()
 
 
-def test_the_worst_fold_of_an_overfit_usually_holds_an_edge(samples):
+def test_the_worst_fold_of_an_overfit_usually_holds_an_edge(samples, five_fold):
     held_out = [test for _, test in splits.KFold(5).split(range(30))]
-    worst = [held_out[result.fold_errors[9].argmax()] for result in run(samples, 5)]
+    worst = [held_out[result.fold_errors[9].argmax()] for result in five_fold]
     edges = [(x.argmin(), x.argmax()) for x, _, _ in samples]
     assert np.mean([np.isin(*pair).any() for pair in zip(edges, worst, strict=True)]) > 0.75
 

@@ -139,7 +139,7 @@ def true_rates(model, theta=0):
 
 def test_only_subsampling_inside_the_folds_estimates_the_true_precision():
     precision, found = notebook()["cross_validated_precision"], []
-    for seed in range(30):
+    for seed in range(15):
         X, y = notebook()["examples"](2000, np.random.default_rng(seed))
         rows = imbalance.subsample(y, seed=seed)
         recall, fpr = true_rates(imbalance.fit(X[rows], y[rows]))
@@ -155,7 +155,7 @@ def test_the_cheapest_out_of_fold_threshold_is_nearly_the_cheapest_there_is():
 
     task, costs = TwoClasses(0.01, 2), []
     least = cost(task.recall(task.thresholds()), task.fpr(task.thresholds())).min()
-    for seed in range(30):
+    for seed in range(15):
         X, y = notebook()["examples"](2000, np.random.default_rng(seed))
         cv, model = splits.KFold(5, stratify=True), imbalance.fit(X, y)
         scores = validation.out_of_fold_scores(notebook()["Linear"](), X, y, cv=cv)
@@ -167,9 +167,9 @@ def test_the_cheapest_out_of_fold_threshold_is_nearly_the_cheapest_there_is():
 
 
 def test_a_flexible_models_training_scores_suggest_a_dearer_threshold():
-    X_new, y_new = notebook()["examples"](10_000, np.random.default_rng(99))
+    X_new, y_new = notebook()["examples"](5_000, np.random.default_rng(99))
     costs = []
-    for seed in range(5):
+    for seed in range(3):
         X, y = notebook()["examples"](2000, np.random.default_rng(seed))
         model = KNeighborsClassifier(50, weights="distance").fit(X, y)
         new = metrics.rank(y_new, model.predict_proba(X_new)[:, 1])

@@ -133,6 +133,7 @@ def test_two_positives_in_twenty_get_more_than_their_prevalence_by_chance():
     assert round(np.mean([ranking.average_precision for ranking in rankings]), 3) == 0.223
 
 
+@cache
 def tumours(measurement="radius", score="as measured"):
     summary = reader(explorers.tumour_curves, measurement=measurement, score=score)
     return lambda flagged: summary(flagged=flagged)
