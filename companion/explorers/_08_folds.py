@@ -1,7 +1,7 @@
 """What happens in the folds, and how their mean picks a degree."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,7 @@ def _splitter(protocol: str, K: int) -> splits.Splitter:
     }[protocol]
 
 
+@cache
 def _fits(protocol: str, K: int) -> int:
     return _splitter(protocol, K).get_n_splits(range(_N))
 
