@@ -51,7 +51,8 @@ assert explorers.__file__.startswith({str(package)!r})
 
 def measure(hand: Hand, proxy: Proxy, name: str, *, ahead: bool) -> Figures:
     hand.open(f"explorers.{name}()")
-    found = {}
+    hand.forget()
+    found = {"hover": hand.hover()} if ahead else {}
     with proxy.lifted():
         hand.forget()
         found["near drag"] = hand.drag()
@@ -59,10 +60,7 @@ def measure(hand: Hand, proxy: Proxy, name: str, *, ahead: bool) -> Figures:
         found["near key"] = hand.press()
         hand.forget()
         hand.wait_for_quiet()
-    if ahead:
-        hand.forget()
-        found["hover"] = hand.hover()
-        hand.forget()
+    hand.forget()
     found["cold"] = hand.drag()
     if ahead:
         hand.forget()

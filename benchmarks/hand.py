@@ -68,7 +68,7 @@ class Hand:
         """The kB that come while a pointer rests on the slider, which is more than passing."""
         before = self._proxy.received
         self._handle.hover()
-        self.page.wait_for_timeout(250)
+        self.page.wait_for_timeout(350)
         self.wait_for_quiet()
         return (self._proxy.received - before) / 1000
 

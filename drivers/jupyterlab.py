@@ -18,16 +18,18 @@ PANEL = "window.jupyterapp.shell.currentWidget"
 
 
 @contextmanager
-def serve(home, command=COMPANION_LAB, options=()):
+def serve(home, command=COMPANION_LAB):
     """A server on a copy of the course in home/course, which knows none of the user's settings."""
     home = Path(home)
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    options = [f"--port={port}", "--no-browser", "--LabApp.expose_app_in_browser=True", *options]
+    options = [f"--port={port}", "--no-browser", "--LabApp.expose_app_in_browser=True"]
     log = home / "server.log"
     with running([*command, str(home / "course"), *options], log, "is running at"):
-        (info,) = (home / "RUNTIME").glob("jpserver-*.json")
+        while not (written := [f for f in home.glob("RUNTIME/jpserver-*.json") if f.read_text()]):
+            time.sleep(0.05)  # the log can be a moment ahead of the file
+        (info,) = written
         server = Lab(json.loads(info.read_text()), home / "course", log)
         yield server
         server.close_kernels()

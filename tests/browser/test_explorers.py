@@ -351,7 +351,7 @@ def test_the_browser_keeps_only_the_newest_frames(page):
 def test_an_explorer_whose_kernel_was_ended_says_so_and_its_advice_works(page, tmp_path):
     culling = {"cull_idle_timeout": 6, "cull_interval": 1, "cull_connected": True}  # as on Binder
     options = [f"--MappingKernelManager.{name}={value}" for name, value in culling.items()]
-    with jupyterlab.serve(tmp_path, options=options) as lab:
+    with jupyterlab.serve(tmp_path, (*jupyterlab.COMPANION_LAB, *options)) as lab:
         write(lab.folder / "toy.ipynb")
         notebook = lab.open(page, "toy.ipynb")
         page.evaluate(  # however slow this computer is, the kernel lives while `attended`
