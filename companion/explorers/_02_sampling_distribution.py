@@ -147,6 +147,7 @@ def _quality(axes: Axes) -> Callable[[float, Mapping[str, estimators.Quality]], 
     width = marks.line(axes, theme.VARIANCE, linestyle="-", linewidth=4, **ends)
     name_bias = moving_label(axes, "", theme.BIAS, va="top")
     name_variance = moving_label(axes, "", theme.VARIANCE, va="top")
+    name_width = moving_label(axes, "standard error", theme.VARIANCE, va="bottom")
 
     def show(mu: float, qualities: Mapping[str, estimators.Quality]) -> None:
         for line in (centre, gap, width):
@@ -154,9 +155,12 @@ def _quality(axes: Axes) -> Callable[[float, Mapping[str, estimators.Quality]], 
         biases = [f"{quality.bias:z.2f} {name}" for name, quality in qualities.items()]
         variances = [f"{quality.variance:.2f} {name}" for name, quality in qualities.items()]
         name_bias(_LEFT, 1.44, "\n".join(["bias: brown bar", *biases]) * bool(qualities))
-        name_variance(_LEFT, 0.98, "\n".join(["variance: blue bar²", *variances]) * bool(qualities))
+        name_variance(_LEFT, 0.98, "\n".join(["variance", *variances]) * bool(qualities))
+        name_width(mu, 0, "")
         if qualities:
             bias, variance = qualities["simulated"]
+            if variance > 0:
+                name_width(min(mu + bias + np.sqrt(variance) + 0.25, _RIGHT - 1.9), 0.66)
             centre.set_data([mu + bias] * 2, [0, _BIAS_AT + 0.05])
             gap.set_data([mu, mu + bias], [_BIAS_AT] * 2)
             width.set_data(mu + bias + np.sqrt(variance) * np.array([0, 1]), [0.6] * 2)

@@ -8,16 +8,25 @@ from matplotlib.figure import Figure
 from companion.authoring._explorers.controls import call
 
 
-def reader(explorer, seed=0, **staged):
-    """A function of a preset's name and further controls, which returns the summary."""
-    given = {"figure": Figure(), "rng": np.random.default_rng(seed), "seed": seed}
-    update = call(explorer.stage, explorer.defaults | staged | given)
+class Reader:
+    """Call it with a preset's name and further controls, for the summary. Then read its lines."""
 
-    def summary(preset=None, **controls):
-        start = explorer.defaults | (explorer.presets[preset] if preset else {})
-        return call(update, start | controls)
+    def __init__(self, explorer, seed=0, **staged):
+        self.explorer, self.figure = explorer, Figure()
+        given = {"figure": self.figure, "rng": np.random.default_rng(seed), "seed": seed}
+        self._update = call(explorer.stage, explorer.defaults | staged | given)
 
-    return summary
+    def __call__(self, preset=None, **controls):
+        pressed = self.explorer.presets[preset] if preset else {}
+        return call(self._update, self.explorer.defaults | pressed | controls)
+
+    def line(self, label, panel=0):
+        """The x and the y of the one line with this label."""
+        (line,) = (line for line in self.figure.axes[panel].lines if line.get_label() == label)
+        return line.get_xydata().T.copy()
+
+
+reader = Reader
 
 
 def after(words, summary):

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from companion import explorers
-from tests.content.notebooks.staged import Staged
+from tests.content.notebooks.summaries import reader
 
 
 @pytest.fixture(scope="module", params=range(3))
@@ -18,12 +18,12 @@ def seed(request):
 
 @pytest.fixture(scope="module")
 def bell(seed):
-    return Staged(explorers.gaussian, seed)
+    return reader(explorers.gaussian, seed)
 
 
 @pytest.fixture(scope="module")
 def pair(seed):
-    return Staged(explorers.bivariate_gaussian, seed)
+    return reader(explorers.bivariate_gaussian, seed)
 
 
 def test_the_three_sigma_rules(bell):

@@ -7,7 +7,6 @@ import pytest
 from scipy import stats
 
 from companion import estimators, explorers
-from tests.content.notebooks.staged import Staged
 from tests.content.notebooks.summaries import at, reader
 
 
@@ -19,7 +18,7 @@ def seed(request):
 def opened(name):
     @pytest.fixture(scope="module")
     def fixture(seed):
-        return Staged(explorers.CATALOG[name], seed)
+        return reader(explorers.CATALOG[name], seed)
 
     return fixture
 

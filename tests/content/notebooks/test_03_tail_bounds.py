@@ -6,7 +6,6 @@ from scipy import stats
 
 from companion import bounds, explorers
 from companion.distributions import SOCCER, Discrete, gaussian_tail
-from tests.content.notebooks.staged import Staged
 from tests.content.notebooks.summaries import after, reader
 from tests.contents import cells
 
@@ -71,7 +70,7 @@ def test_rare_extremes_meet_chebyshev_and_break_the_gaussian_rule():
 
 
 def test_that_factor_lies_inside_the_picture():
-    game = Staged(explorers.break_the_bound)
+    game = reader(explorers.break_the_bound)
     game("Rare extremes")
     assert 69_000 < game.line("Gaussian", 1)[1].max() < game.figure.axes[1].get_ylim()[1]
     assert game.line("Chebyshev", 1)[1].max() == pytest.approx(1)
@@ -96,7 +95,7 @@ def test_the_readers_slider_takes_the_line_that_the_text_asks_for():
     exec(own.replace(first, f"{first}; {second}").removesuffix("my_misses()"), namespace)
     totals = []
     for n in (10, 100, 400):
-        plot = Staged(namespace["my_misses"])
+        plot = reader(namespace["my_misses"])
         plot(n=n)
         missed, bound = plot.line("simulated")[1], plot.line("bound")[1]
         assert (missed < bound).all()
