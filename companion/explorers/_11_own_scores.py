@@ -83,7 +83,7 @@ def own_scores(
     table.report(f"Ranking {len(scores):,} scores")
     ranking, m = metrics.rank(is_positive, scores), len(scores)
     negative = others[0] if len(others) == 1 else "all others"
-    names = [columns.short(positive, 12, "positive"), columns.short(negative, 12, "negative")]
+    names = [_class_name(positive, "positive"), _class_name(negative, "negative")]
     _histograms(spread, scores, is_positive, names, *columns.scale(table, score, decimal)[:2])
     panels.draw(ranking)
     place, mark = marks.vertical(spread, theme.TRUTH, linewidth=2, ymax=0.86), panels.dots()
@@ -130,6 +130,11 @@ def _nothing(reason: str) -> Update:
         raise Undefined(reason)
 
     return update
+
+
+def _class_name(value: Any, otherwise: str) -> str:
+    """A bare 1 would pass for a tick."""
+    return columns.short(value if isinstance(value, str) else f"class {value}", 12, otherwise)
 
 
 def _percent(rate: float) -> str:
