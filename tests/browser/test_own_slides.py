@@ -35,15 +35,16 @@ def type_in(notebook, cells):
 
     page.get_by_role("tab", name="Property Inspector").click()
     page.get_by_text("Common Tools").click()
+    slide_type = page.locator("select[id$='slide_type']")
     for index, (how, language, source) in enumerate(cells):
         if index:
             command("notebook:insert-cell-below")
         if language == "markdown":
             command("notebook:change-cell-to-markdown")
-        command("notebook:enter-edit-mode")
-        expect(page.locator(".jp-Cell.jp-mod-active .cm-content")).to_be_focused()
+        editor = page.locator(f'.jp-Cell[data-windowed-list-index="{index}"] .cm-content')
+        editor.click()
         page.keyboard.insert_text(source.strip())
-        page.get_by_label("Slide Type").select_option(label=how.partition(",")[0].strip("`"))
+        slide_type.select_option(label=how.partition(",")[0].strip("`"))
         page.wait_for_function(f"{PANEL}.content.activeCell.model.getMetadata('slideshow')")
         if "collapsed" in how:
             command("notebook:hide-cell-code")
