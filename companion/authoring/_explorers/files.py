@@ -34,7 +34,7 @@ def file_controls(example: Path, check: Callable[[Reading], None]) -> dict[str, 
         "header": _Option("header", _headers, label="header row", follows=["file", "sheet"]),
         "separator": _Option("separator", _separators, label="separator", follows=["file"]),
         "decimal": _Decimal(list(DECIMALS), label="decimal mark", follows=["file"]),
-        "table": _Preview(check, follows=_CHOICE),
+        "table": _Preview(check, label="first rows", follows=_CHOICE),
     }
 
 
@@ -85,13 +85,10 @@ class _OfReading(Control):
 
     def show(self, widget: Any, value: Any, state: State) -> None:
         self.present(widget, state["table"], state["decimal"])
-        mark = widget.add_class if state["table"].is_example else widget.remove_class
-        mark("companion-example")
 
     def failed(self, widget: Any, error: Exception) -> None:
         if isinstance(error, Refused):
             self.present(widget, error.reading, None)
-            widget.remove_class("companion-example")
 
 
 class _PathBox(ipywidgets.Text):
@@ -165,7 +162,7 @@ class _Option(_OfReading):
 
     def present(self, widget: Any, reading: Reading, decimal: str | None) -> None:
         chosen = reading.sheet if self.name == "sheet" else reading.choice[self.name]
-        options = self.options(reading)
+        options = {} if reading.is_example else self.options(reading)
         if chosen is not None and chosen not in options:
             options = {"": "automatic"} | options | {chosen: str(chosen)}
         widget.choice, widget.layout.display = reading.choice, None if len(options) > 1 else "none"
@@ -240,8 +237,8 @@ class _Preview(_OfReading):
         else:
             rows, lines = dict(islice(reading.top.items(), 2 * _ROWS)), []  # type: ignore[arg-type]
         lines += [_line("td", number, cells) for number, cells in rows.items()]
-        label = 'aria-label="The first rows, as they were read"'
-        widget.value = f"<table {label}>{''.join(lines)}</table>" if lines else ""
+        widget.value = f"<table>{''.join(lines)}</table>" if lines else ""
+        (widget.add_class if reading.is_example else widget.remove_class)("companion-example")
 
 
 def _first_values(reading: Reading, name: str, decimal: str | None) -> list[str]:
