@@ -49,7 +49,7 @@ def small_pictures_and_time_enough(monkeypatch):
 def ask(view, question, slider, positions, **more):
     """The replies to what a browser would ask."""
     screen, replies = view._panel.screen, []
-    screen.send = lambda reply, images: replies.append(reply | {"images": images})
+    screen.send = lambda reply, images=(): replies.append(reply | {"images": images})
     which = {"id": 1, "control": slider} if question == "frames" else {}
     message = {"ask": question, "line": screen.frame["lines"][slider], "positions": positions}
     screen._handle_custom_msg(message | which | more, [])

@@ -45,7 +45,7 @@ class Ahead:
             if done:
                 return
 
-    def places(self, grip: int, line: str, positions: list[float]) -> Iterator[Reply]:
+    def places(self, grip: int, line: str, positions: list[float]) -> dict[str, Any]:
         """Where a grip would stand at each position of its slider."""
 
         def place(position: float) -> float | None:
@@ -55,7 +55,7 @@ class Ahead:
             except Exception:  # no such state, so the grip skips it
                 return None
 
-        yield {"grip": grip, "line": line, "places": list(map(place, positions))}, []
+        return {"grip": grip, "line": line, "places": list(map(place, positions))}
 
     def _state(self, slider: str, position: float) -> State:
         return self._lines.state(slider, {slider: value_at(self._widgets[slider], position)})

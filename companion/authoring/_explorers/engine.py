@@ -69,8 +69,6 @@ class Explorer:
         for values in presets.values():
             self._check_names(values)
         self._introduce()
-        self._stage, self._controls, self._name = stage, controls, self.name
-        self._defaults, self._staged_by, self._state = self.defaults, self.staged_by, self.state
 
     def __call__(self, *, presets: Mapping[str, State] | None = None, **values: Any) -> View:
         with reporting_to_cell():

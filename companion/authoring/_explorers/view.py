@@ -155,9 +155,11 @@ class View:
         if question == "again":  # what was on its way may have been lost with the connection
             for widget in (*self.controls.values(), screen):
                 widget.send_state()
-        elif question == "places" or self._pure:
-            for reply in {"places": ahead.places, "frames": ahead.frames}[question](**message):
-                screen.send(*reply)
+        elif question == "places":
+            screen.send(ahead.places(**message))
+        elif self._pure:
+            for reply, images in ahead.frames(**message):
+                screen.send(reply, images)
 
     def _show(self, state: State, slider: str | None = None) -> None:
         """Set every control without letting it call back, then draw once."""
