@@ -16,6 +16,7 @@ dependencies:
   - ipython>=7.34
   - ipywidgets>=8.1,<9
   - jinja2>=3.1
+  - jupyter_client>=8.2
   - jupyter_core>=5.7
   - jupyter_server>=2.14,<3
   - jupyterlab>=4.4,<5
