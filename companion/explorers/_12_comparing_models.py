@@ -50,7 +50,7 @@ def bootstrap(figure: Figure, rng: Generator, metric: str) -> Update:
     def measured(m: int) -> tuple[Floats, Floats, np.ndarray]:
         """The metric on each test set and on each resample of yours, and those resamples."""
         order = np.argsort(scores[:, :m])
-        s, p = (np.take_along_axis(values, order, axis=1) for values in (scores, positive))
+        s, p = np.take_along_axis(scores, order, 1), np.take_along_axis(positive, order, 1)
         times = many_test_sets.times_drawn(m, _RESAMPLES[-1], np.random.default_rng(seed))
         ranked = times[:, order[0]]
         resampled = many_test_sets.metric_of_each(metric, s[0], ranked * p[0], ranked * ~p[0])
@@ -244,7 +244,7 @@ _SETS, _N = 1000, 100
 
 def _differences(rng: Generator, learner: str, sets: int = _SETS) -> list[Floats]:
     """A minus B for each data set (a row) and each split: reshuffled, 10 folds, and 5×2."""
-    y = rng.choice(np.int8([-1, 1]), (sets, _N))
+    y = rng.choice(np.array([-1, 1], dtype=np.int8), (sets, _N))
     x = rng.standard_normal((2, sets, _N, 2), dtype=np.float32) + y[..., np.newaxis] / np.float32(2)
     a, b = (_LEARNERS[learner](features, y) for features in x)  # each sees two features of its own
     reshuffled = [next(splits.Holdout(0.3, seed=j).split(y.T)) for j in range(_SPLITS[-1])]
