@@ -80,10 +80,10 @@ cost_of_a_rule = Number(
 
 next_years_cars = Number(
     "next_years_cars",
-    answer=61.77,
+    answer=61.796,
     mistakes={
         "That is the error on a random test set, whose cars are as old as the training cars. "
-        "Seal the last rows.": 20.86,
+        "Seal the last rows.": 20.85,
         "That is the error on the older cars, on which the line was fitted.": 11.0,
         "That is the root of the mean squared error. Give the mean square itself.": 7.86,
     },

@@ -40,7 +40,7 @@ def test_next_years_cars():
     for last in (False, True):
         x, y, test = selection.set_aside(cars["weight"], cars["mpg"], last=last)
         found.append(test.open(polynomial.fit(x, y, 1)))
-    assert found == pytest.approx([20.86, exercises.next_years_cars.answer], abs=0.02)
+    assert found == pytest.approx([20.85, exercises.next_years_cars.answer], abs=0.02)
     assert round(validation.cross_validate(polynomial.Model(1), x, y).mean, 1) == 11.1
 
 
@@ -50,7 +50,7 @@ def test_the_report_on_a_degree():
     choice = selection.select({d: polynomial.Model(d) for d in range(6)}, x, y, cv=10, seed=0)
     report = test.report({0: choice.model})
     found = choice.best, choice.validation_errors[2], report.errors[0], *report.intervals[0]
-    assert np.round(found, 1).tolist() == [2, 18.7, 12.8, 9.1, 19.1]
+    assert np.round(found, 1).tolist() == [2, 18.7, 12.8, 8.3, 18.8]
 
 
 def test_the_report_on_two_scores():

@@ -158,19 +158,19 @@ class Project:
 
 def coverage(kind, tables, more=19):
     """Print how often the intervals hold: in whole runs, and with `more` test sets for each."""
-    whole, results, stops = [], [], 0
+    whole, results, stops = [], [], []
     for seed in range(tables):
         try:
             project = Project(kind, seed)
             whole.append(project.holds(project.names)["error"])
             for names in [project.names, *(project.again() for _ in range(more))]:
                 results.append(project.holds(names) | {"warned": bool(names["warned"])})
-        except ValueError:
-            stops += 1
+        except ValueError as error:
+            stops.append(str(error)[:50])
     found = pd.DataFrame(results)
     shares = found.mean().round(3).to_dict()
     unwarned = (~found[~found["warned"]]).sum().drop("warned").div(len(found)).round(3).to_dict()
-    print(f"{kind}: {stops} stops; error held in {sum(whole)} of {len(whole)} whole runs")
+    print(f"{kind}: stops {stops}; error held in {sum(whole)} of {len(whole)} whole runs")
     print(
         f"  of {len(found)} test sets: {shares}\n  missed with no warning: {unwarned}", flush=True
     )

@@ -69,6 +69,7 @@ def test_categories_and_their_gaps_become_columns():
     [
         ({"c": np.arange(200)[::-1]}, {}, "c seems only to number the rows"),
         ({"c": 842_000 + 37 * np.arange(200)}, {}, "c seems only to number the rows"),
+        ({"c": np.nan}, {}, "c is empty"),
         ({"c": [f"P{i}" for i in range(200)]}, {}, "c holds 200 different texts"),
         ({"c": pd.to_datetime(DAYS)}, {}, "the GROUP or the TIME"),
         ({"day": pd.to_datetime(DAYS).strftime("%d/%m/%Y")}, {"TIME": "day"}, "how the dates"),
