@@ -51,6 +51,24 @@ def test_without_its_group_the_recipe_flatters():
     assert project.truth["error"] == pytest.approx(0.5, abs=0.02)
 
 
+class NearestMean:
+    def fit(self, X, y):
+        self.means = [X[y == label].mean(axis=0) for label in (-1, 1)]
+
+    def decision_function(self, X):
+        return np.subtract(*(np.linalg.norm(X - mean, axis=1) for mean in self.means))
+
+    def predict(self, X):
+        return np.where(self.decision_function(X) >= 0, 1, -1)
+
+
+def test_a_model_of_ones_own_joins_in():
+    names = run(only=UP_TO_THE_SEAL + "|def cost") | {"linear": {0: NearestMean()}}
+    names["tree"] = {"default": NearestMean()}
+    names = run(only="candidates =|thresholds|models =|def stated", skip="^$", names=names)
+    assert names["differences"]["baseline"][1] < 0.1 and "Its recall is" in names["printed"]
+
+
 def up_to_the_seal(rows, **settings):
     return run(rows, only=UP_TO_THE_SEAL, **settings)
 
