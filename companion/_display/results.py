@@ -45,7 +45,8 @@ def report_html(report: Any) -> str:
     """A test report for a notebook."""
     head, *body = _report_rows(report)
     rows = [_html_row(head, "th"), *(_html_row(row, "td") for row in body)]
-    return f"<table>{''.join(rows)}</table><p>{as_html(_report_note(report))}</p>"
+    table = f'<table style="font-size: inherit">{"".join(rows)}</table>'
+    return f"{table}<p>{as_html(_report_note(report))}</p>"
 
 
 def _report_rows(report: Any) -> Rows:

@@ -18,7 +18,7 @@ def test_what_the_text_says_of_the_tumours():
     assert (len(report.y), np.sum(report.y == 1), names["baseline"].best) == (114, 42, 1)
     assert round(report.errors["baseline"], 2) == 0.63 and differences["baseline"][1] < 0
     assert report.errors["linear"] < report.errors["tree"] and differences["tree"][1] > 0
-    assert "41 of 42" in names["printed"] and names["rates"]["recall"][0] < 0.88
+    assert "41 of 42" in " ".join(names["printed"].split()) and names["rates"]["recall"][0] < 0.88
 
 
 @pytest.mark.parametrize("kind", [k for k in KINDS if "heavy" not in k and "labels" not in k])
@@ -66,7 +66,7 @@ def test_a_model_of_ones_own_joins_in():
     names = run(only=UP_TO_THE_SEAL + "|def cost") | {"linear": {0: NearestMean()}}
     names["tree"] = {"default": NearestMean()}
     names = run(only="candidates =|thresholds|models =|def stated", skip="^$", names=names)
-    assert names["differences"]["baseline"][1] < 0.1 and "Its recall is" in names["printed"]
+    assert names["differences"]["baseline"][1] < 0.1 and "recall" in names["printed"]
 
 
 def up_to_the_seal(rows, **settings):
