@@ -94,6 +94,12 @@ def measure(
                 "hold few independent stretches, and its interval may be too narrow. Test on a "
                 "longer time, and say that the error changes with time."
             )
+    if judge.loss == "squared" and _heavy_tailed(judge.all_y.astype(float), m):
+        warn(
+            "A few values of y lie far from all the others. Such rows can carry most of a squared "
+            f"error, and {m:,} test rows may lack them, so the intervals may be too narrow. "
+            'Predict the logarithm of y, or use loss="absolute".'
+        )
     groups = None if groups is None else groups.copy()
     return Report(errors, ends, test.y.copy(), groups, predictions, scores, judge.loss, delta, unit)
 
@@ -133,6 +139,12 @@ def _cost_interval(costs: Floats, dearest: float, groups: Any, delta: float) -> 
     mean, variance, one_more = float(costs.mean()), float(costs.var()) / m, dearest / m
     high = quantile(mean + one_more, variance + one_more**2, 1 - delta / 2)
     return quantile(mean, variance, delta / 2), min(high, dearest)
+
+
+def _heavy_tailed(y: Floats, m: int) -> bool:
+    """Whether y's kurtosis, which is 3 for a Gaussian, is too high for a mean of m squares."""
+    squares = ((y - y.mean()) / (np.ptp(y) or 1)) ** 2
+    return bool(np.mean(squares**2) > max(6, m / 100) * np.mean(squares) ** 2)
 
 
 def _drifts(losses: Floats | None) -> bool:

@@ -10,7 +10,7 @@ _PATIENCE, _PAUSE = 1.5, 0.3  # seconds before the line appears, and between its
 
 
 class _Line:
-    """The counts of all the loops that are running, the outermost first."""
+    """The counts of the loops that are running, the outermost first. Two of them show."""
 
     def __init__(self) -> None:
         self.counts: list[str] = []
@@ -23,7 +23,7 @@ class _Line:
         from IPython.display import display
 
         self.handle = self.handle or display({}, raw=True, display_id=True)
-        self.handle.update({"text/plain": "Done so far: " + ", and ".join(self.counts)}, raw=True)
+        self.handle.update({"text/plain": "Done so far: " + ", and ".join(self.counts[:2])}, raw=True)
         self.due = time.monotonic() + _PAUSE
 
 

@@ -196,3 +196,11 @@ def test_the_intervals_hold_the_truth_and_are_not_vacuous(source, loss, truth, w
 def test_errors_that_change_slowly_are_reported(memory, least, most):
     found = intervals(lambda rng: series(rng, memory), "squared", 60)
     assert least <= np.mean([warned for *_, warned in found]) <= most
+
+
+def test_a_heavy_tailed_target_is_reported():
+    def source(draw):
+        return lambda rng: (np.zeros(500), getattr(rng, draw)(size=500), {})
+
+    assert all(warned for *_, warned in intervals(source("lognormal"), "squared", 10))
+    assert not any(warned for *_, warned in intervals(source("normal"), "squared", 10))

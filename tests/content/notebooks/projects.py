@@ -1,6 +1,6 @@
 """Run notebook 13 on simulated tables, changing only its one cell, and judge it by the truth.
 
-`python -m tests.content.notebooks.projects 20` measures the coverage over 20 tables of each kind.
+`python -m tests.content.notebooks.projects 9` measures the coverage over 9 tables of each kind.
 """
 
 import contextlib
