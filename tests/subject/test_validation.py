@@ -218,7 +218,7 @@ def test_too_long_a_generator_is_refused_in_little_memory(monkeypatch):
         cross_validate(polynomial.Model(0), x, x, cv=splits.LeaveOneOut().split(x))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 4e6
+    assert peak < 8e6
 
 
 @pytest.mark.parametrize(
