@@ -76,7 +76,8 @@ def always_no(figure: Figure) -> Update:
         positives.set_data(x, prevalence * gaussian_density(x, mean=separation / 2))
         peak.set_data([separation / 2], [top])
         negative_name(-separation / 2 - 1, 0.8)
-        positive_name(separation / 2, top / 8)
+        crossed = abs(threshold - separation / 2) < 1.4  # the name would lie on the threshold
+        positive_name(separation / 2 + 3 * crossed, top if crossed else top / 8)
         says_yes([min(threshold, 8), 8], 1e-6, 10)
         place(min(threshold, 8))
         beyond(min(threshold, 8), 0.01)

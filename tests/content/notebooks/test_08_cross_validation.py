@@ -44,12 +44,14 @@ def test_folds_reports_the_plain_computation(samples):
     x, y, truth = samples[3]
     train, test = list(splits.KFold(4).split(x))[2]
     error = np.mean((y[test] - np.polyval(np.polyfit(x[train], y[train], 2), x[test])) ** 2)
-    text = reader(explorers.folds, seed=3)(K=4, fold=3, degree=2)
-    assert f"on 23 examples and validates on 7: error {error:.3f}" in text
+    for shown in [{}, {"show": "one degree"}]:
+        text = reader(explorers.folds, seed=3, **shown)(K=4, fold=3, degree=2)
+        assert f"on 23 examples and validates on 7: error {error:.3f}" in text
     best = validation.polynomial_cv(x, y, range(10), cv=splits.KFold(5)).best_degree
-    text = reader(explorers.folds, seed=3, compare=True)()
-    assert f"picks degree {best}, whose true risk is {truth[best]:.3f}" in text
-    assert f"best choice was degree {truth.argmin()}" in text
+    for shown in [{}, {"show": "all degrees"}]:
+        text = reader(explorers.folds, seed=3, **shown)()
+        assert f"picks degree {best}, whose true risk is {truth[best]:.3f}" in text
+        assert f"best choice was degree {truth.argmin()}" in text
 
 
 def test_the_worked_case_of_three_folds():
