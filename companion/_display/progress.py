@@ -23,7 +23,9 @@ class _Line:
         from IPython.display import display
 
         self.handle = self.handle or display({}, raw=True, display_id=True)
-        self.handle.update({"text/plain": "Done so far: " + ", and ".join(self.counts[:2])}, raw=True)
+        self.handle.update(
+            {"text/plain": "Done so far: " + ", and ".join(self.counts[:2])}, raw=True
+        )
         self.due = time.monotonic() + _PAUSE
 
 

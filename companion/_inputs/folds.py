@@ -48,7 +48,10 @@ def pairs(cv: Any, X: Any, y: Any, groups: Any, progress: Progress | None) -> It
 def _counted_ahead(generator: Iterable[Any], n: int) -> tuple[int, Iterator[list[Ints]]]:
     """A generator has to be used up to be counted. Steps between positions pack into few bytes."""
     packed = [
-        [zlib.compress(np.diff(side.astype(np.int32), prepend=np.int32(0)), 1) for side in pair]
+        [
+            zlib.compress(np.diff(side.astype(np.int32), prepend=np.int32(0)).tobytes(), 1)
+            for side in pair
+        ]
         for pair in (_checked(pair, n) for pair in islice(generator, _MAX_WORK // n + 1))
     ]
     return len(packed), (

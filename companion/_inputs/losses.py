@@ -170,7 +170,7 @@ class Judge:
     def row_losses(self, outputs: NDArray[Any], y: NDArray[Any]) -> Floats | None:
         """The loss of each row, if the loss gives rows one of their own."""
         losses = None if self.loss == "1-auc" else _losses(self.loss, y, outputs)
-        return None if np.ndim(losses) == 0 else np.array(losses)
+        return None if losses is None or losses.ndim == 0 else losses
 
     def dearest_mistake(self, prediction: NDArray[Any]) -> float | None:
         """The highest loss, if it is a function that prices mistakes between classes unequally."""

@@ -36,7 +36,7 @@ def fingerprint(X: Any, y: NDArray[Any], rows: Ints) -> Fingerprint:
         X = X[:200].sum(axis=1)
     top = np.asarray(X.iloc[:200] if hasattr(X, "iloc") else X[:200])
     columns = [_pattern(column) for column in top.reshape(len(top), -1).T[:100]]
-    varying = [column for column in columns if column.any()] or [np.zeros(1)]
+    varying = [column for column in columns if column.any()] or [np.zeros(1, np.intp)]
     sealed = np.zeros(len(y), dtype=bool)
     sealed[rows] = True
     return Fingerprint(_digest(_pattern(y)), frozenset(map(_digest, varying)), np.packbits(sealed))

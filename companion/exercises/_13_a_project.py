@@ -95,7 +95,7 @@ next_years_cars = Number(
 )
 
 
-def _filled(test: np.ndarray, value: float) -> np.ndarray:
+def _filled(test: np.ndarray, value: float | np.floating) -> np.ndarray:
     return np.where(np.isnan(test), value, test)
 
 
