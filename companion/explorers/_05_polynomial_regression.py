@@ -163,7 +163,7 @@ def gradient_descent(figure: Figure) -> Update:
     line = draw.series(data, theme.ESTIMATE)
     examples = marks.points(data, theme.TRAINING, markeredgecolor="white")
     name_lines = draw.ends(data, {"descent": theme.ESTIMATE, "least loss": theme.TRUTH})
-    handle = draw.handle(data)
+    handle = draw.handle(data, word_at=(-24, 16))
     marks.grip(
         data,
         "outlier",

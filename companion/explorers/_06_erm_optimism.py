@@ -114,7 +114,7 @@ def risk_landscape(figure: Figure, rng: np.random.Generator, model_class: str) -
     """The true and the empirical risk over a whole model class: does the largest gap close?"""
     lines = risk.Lines(spiked=model_class != "lines")
     all_x, all_y = lines.task.sample(_SIZES[-1], seed=int(rng.integers(2**31)))
-    data, risks = figure.subplots(1, 2, width_ratios=[1, 2])
+    data, risks = figure.subplots(1, 2, width_ratios=[1, 2], gridspec_kw={"wspace": 0.06})
 
     draw.fit_axes(data, "The data and ERM's pick")
     examples = draw.dots(data, theme.TRAINING, markersize=6, alpha=0.45, markeredgewidth=0)

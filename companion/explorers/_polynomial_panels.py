@@ -95,11 +95,11 @@ def dots(axes: Axes, style: Style, **options: Any) -> Callable[[Any, Any], None]
     return place
 
 
-def handle(axes: Axes) -> Callable[[float, float], None]:
+def handle(axes: Axes, word_at: tuple[float, float] = (27, -13)) -> Callable[[float, float], None]:
     """A ring round an example that can be pulled up and down, and the function that places it."""
     look = {"markersize": 17, "markerfacecolor": "none", "markeredgewidth": 2, "zorder": 4}
     ring = marks.points(axes, theme.BOUND, **look, clip_on=False)
-    word = tag(axes, "pull", theme.BOUND, (11, -13), ha="left")
+    word = tag(axes, "pull", theme.BOUND, word_at)
 
     def place(x: float, y: float) -> None:
         y = np.clip(y, *axes.get_ylim())

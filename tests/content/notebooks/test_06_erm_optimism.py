@@ -76,6 +76,9 @@ def test_optimism_holds_on_average_and_not_on_every_sample(seed):
     training, test = losses[:, :10].mean(axis=1), losses[:, 10:].mean(axis=1)
     assert training.mean() < 0.25 < true.mean()
     assert np.mean((y - x)[:, :10] ** 2) == pytest.approx(0.25, abs=0.003)  # w* is unbiased
+    assert np.mean((y - x)[:, :10] ** 2, axis=1).std() == pytest.approx(
+        np.std(training - true), rel=0.1
+    )
     assert 0.25 < np.mean(training > true) < 0.33
     assert test.mean() == pytest.approx(true.mean(), abs=0.005)
     assert np.std(test - true) > true.mean() / 2
