@@ -109,7 +109,7 @@ def own_scores(
             f"{account} {overall} At θ = {threshold:.12g}: TP {counts.tp:,}, FP {counts.fp:,}, "
             f"FN {counts.fn:,}, TN {counts.tn:,}; precision {precision}, recall "
             f"{counts.recall:.1%}; error rate {_percent(errors / m)} ({_percent(low)} "
-            f"to {_percent(high)}). A guarantee of ±{epsilon * 100:g} points takes "
+            f"to {_percent(high)}). A 95% guarantee of ±{epsilon * 100:g} points takes "
             f"{needed:,} rows: {m:,} are {'enough' if m >= needed else 'too few'}. "
             "All of this assumes independent rows."
         )

@@ -22,7 +22,7 @@ def test_the_counts_and_the_auc_are_scikit_learns():
     low, high = bounds.error_interval(fp + fn, 569)
     assert f"{low:.1%} to {high:.1%}" in view.summary
     assert high - low > 0.05
-    assert "569 are enough" in view.summary
+    assert "A 95% guarantee of ±5 points takes 401 rows: 569 are enough" in view.summary
     view.controls["epsilon"].value = 0.03
     assert "569 are too few" in view.summary
     view.controls["positive"].value = "benign"
@@ -132,3 +132,9 @@ def test_visits_of_one_patient_make_the_interval_too_narrow():
     errors = 10 * np.random.default_rng(0).binomial(50, 0.2, size=1000)  # 50 patients, 10 visits
     low, high = bounds.error_intervals(errors, 500, 0.05, "exact")
     assert np.mean((low <= 0.2) & (high >= 0.2)) < 0.6
+
+
+def test_the_explorer_opens_at_the_median_radius():
+    view = explorers.own_scores()
+    assert view.controls["threshold"].value == round(np.median(TUMOURS["radius"]), 1) == 13.4
+    view.close()
