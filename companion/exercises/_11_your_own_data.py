@@ -31,9 +31,9 @@ predict_own_regression = Prediction(
     wrong={
         "5×2 does": "It makes ten fits instead of five, which steadies its mean. But how many "
         "rows does each of those fits learn from?",
-        "Neither: both estimate the same error": "They see the same cars, but they do not estimate the same thing. "
-        "Each judges a fit to a training set of its own size.",
-        "Each as often: only luck parts them": "The folds do add luck. There is a steady pull as well: compare "
-        "the sizes of their training sets.",
+        "Neither: both estimate the same error": "They see the same cars, but each judges a fit "
+        "to a training set of its own size.",
+        "Each as often: only luck parts them": "The folds do add luck. There is a steady pull "
+        "as well: compare the sizes of their training sets.",
     },
 )
