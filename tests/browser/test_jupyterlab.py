@@ -237,16 +237,21 @@ def test_a_prediction_is_answered_wrongly_then_rightly_by_keyboard(lab, page, ru
     options = notebook.cell(index).locator("details")
     right = "abcd".index(exercises.predict_markov.answer)
     wrong = 1 if right == 0 else 0
-    expect(options.nth(right).get_by_text("Yes.")).to_be_hidden()
-
     notebook.enter(index)
-    tab_to(options.nth(wrong).locator("summary"))
-    page.keyboard.press("Enter")
-    expect(options.nth(wrong).get_by_text("No.")).to_be_visible()
-    expect(options.nth(right).get_by_text("Yes.")).to_be_hidden()
-    tab_to(options.nth(right).locator("summary"), "Tab" if right > wrong else "Shift+Tab")
-    page.keyboard.press("Space")
-    expect(options.nth(right).get_by_text("Yes.")).to_be_visible()
+
+    def choose(number, verdict, key, tab="Tab"):
+        why = options.nth(number).locator("div")
+        expect(why).to_be_hidden()
+        tab_to(options.nth(number).locator("summary"), tab)
+        page.keyboard.press(key)
+        expect(why).to_be_visible()
+        if run:
+            assert verdict in why.evaluate("why => getComputedStyle(why, '::before').content")
+        else:  # JupyterLab drops the styles of an output that it does not trust
+            expect(why.get_by_text("Run this cell")).to_be_visible()
+
+    choose(wrong, "No.", "Enter")
+    choose(right, "Yes.", "Space", "Tab" if right > wrong else "Shift+Tab")
 
 
 def tab_to(target, key="Tab"):

@@ -8,7 +8,11 @@ class Control {
     this.key = "index" in model.attributes ? "index" : "value";
     this.slides = /Slider/.test(model.get("_view_name"));
     obeyKernel(model);
+    let before = this.position;
     model.on(`change:${this.key}`, () => {
+      // A slider rounds its value as it is first drawn, which is nobody's action.
+      if (this.slides && Math.abs(this.position - before) < this.scale.step * 1e-6) return;
+      before = this.position;
       this.touched = !model.obeying;
       if (this.touched) this.trail = [...this.trail.slice(-8), [performance.now(), this.index]];
       onMove(this);
