@@ -351,14 +351,14 @@ def test_the_browser_keeps_only_the_newest_frames(page):
 def test_an_explorer_whose_kernel_was_ended_says_so_and_its_advice_works(page, tmp_path):
     culling = {"cull_idle_timeout": 6, "cull_interval": 1, "cull_connected": True}  # as on Binder
     options = [f"--MappingKernelManager.{name}={value}" for name, value in culling.items()]
+    # However slow this computer is, the kernel lives while `attended`.
+    attend = f"""window.attended = true;
+        setInterval(() => attended && {PANEL}.sessionContext.session?.kernel
+            ?.requestExecute({{code: "", silent: true}}), 500)"""
     with jupyterlab.serve(tmp_path, (*jupyterlab.COMPANION_LAB, *options)) as lab:
         write(lab.folder / "toy.ipynb")
         notebook = lab.open(page, "toy.ipynb")
-        page.evaluate(  # however slow this computer is, the kernel lives while `attended`
-            f"""window.attended = true;
-            setInterval(() => attended && {PANEL}.sessionContext.session?.kernel
-                ?.requestExecute({{code: "", silent: true}}), 500)"""
-        )
+        page.evaluate(attend)
         notebook.run_all()
         explorer = notebook.explorer(2)
         jupyterlab.sliders(explorer).first.focus()  # fetching ahead must come to an end
@@ -366,9 +366,11 @@ def test_an_explorer_whose_kernel_was_ended_says_so_and_its_advice_works(page, t
         expect(explorer.locator(".companion-note")).to_contain_text("Run ▸ Run All Cells")
         expect(explorer.locator(".companion-controls")).to_have_attribute("inert", "")
 
-        page.locator(".lm-MenuBar").get_by_text("Run", exact=True).click()
-        page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
-        page.evaluate("attended = true")
-        explorer = page.locator(".companion-explorer[data-live]:not([data-ended])")
+        notebook.save()
+        page.reload()
+        notebook = jupyterlab.Notebook(page, "toy.ipynb")
+        page.evaluate(attend)
+        notebook.run_all()
+        explorer = notebook.explorer(2)
         jupyterlab.sliders(explorer).first.press("ArrowRight")
         expect(explorer.get_by_role("status")).to_contain_text("a=1.05 ")

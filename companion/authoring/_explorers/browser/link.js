@@ -12,7 +12,7 @@ const NOTES = {
   ended: ON_SLIDES
     ? "Python has stopped, so this picture is frozen. Reload the page to go on."
     : "Python has stopped, so this picture is frozen. Binder stops it after ten idle minutes. "
-      + "To go on, choose Run ▸ Run All Cells.",
+      + "To go on, save, reload the page, and choose Run ▸ Run All Cells.",
 };
 
 class Link {
