@@ -367,7 +367,7 @@ def test_an_explorer_whose_kernel_was_ended_says_so_and_its_advice_works(page, t
         expect(explorer.locator(".companion-controls")).to_have_attribute("inert", "")
 
         notebook.save()
-        page.reload()
+        page.reload()  # without it, JupyterLab starts a kernel and runs only the first cell
         notebook = jupyterlab.Notebook(page, "toy.ipynb")
         page.evaluate(attend)
         notebook.run_all()
