@@ -230,12 +230,11 @@ def rank(y_true: ArrayLike, y_score: ArrayLike, pos_label: Any = None) -> Rankin
     1.0
     """
     positive, scores = _inputs.scores.labelled(y_true, y_score, pos_label)
-    order = np.argsort(scores)[::-1]
-    scores = scores[order]
-    # The list can be cut at its two ends and between different scores, never inside a tie.
-    returned = np.flatnonzero(np.concatenate([[True], scores[1:] != scores[:-1], [True]]))
-    tp = np.concatenate([[0], np.cumsum(positive[order])])[returned]
-    return Ranking(scores[returned[:-1]], tp, returned - tp)
+    # The list can be cut between different scores, never inside a tie. So count at each score.
+    levels, examples = np.unique(scores, return_counts=True)
+    hits = np.bincount(levels.searchsorted(np.sort(scores[positive])), minlength=len(levels))
+    tp, returned = (np.append(count, 0)[::-1].cumsum() for count in (hits, examples))
+    return Ranking(levels[::-1], tp, returned - tp)
 
 
 def _rate(part: int, whole: int) -> float:
