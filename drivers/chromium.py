@@ -24,7 +24,7 @@ def launch():
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=executable(), args=[offline, "--no-proxy-server"]
+            executable_path=executable(), args=[offline, "--no-proxy-server", "--disable-gpu"]
         )
         yield browser
         browser.close()

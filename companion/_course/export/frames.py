@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from companion._course.export.stills import settings, shown
+from companion._course.export.stills import applies, settings, shown
 
 MOST_STATES = 1000  # of an explorer that is stored whole
 MOST_STEPS = 101  # of one slider
@@ -80,7 +80,7 @@ def _by_preset(view: Any, moments: dict[Any, Any], folder: Path) -> tuple[list[A
     presets = []
     for preset, moment in moments.items():
         view.preset(preset) if preset else view.reset()
-        live = [_offer(n, c, [moment[n]]) for n, c in view.controls.items() if not c.disabled]
+        live = [_offer(n, c, [moment[n]]) for n, c in view.controls.items() if applies(c)]
         offers = [offer for offer in live if offer.kind == "slider"][:1]
         moving = [offer.name for offer in offers]
         key = repr([offers, {name: value for name, value in moment.items() if name not in moving}])

@@ -68,8 +68,13 @@ def settings(controls: Any) -> str:
     return " · ".join(
         f"{control.description}: {shown(control)}"
         for control in controls
-        if not control.disabled and isinstance(control.value, str | int | float) and shown(control)
+        if applies(control) and isinstance(control.value, str | int | float) and shown(control)
     )
+
+
+def applies(control: Any) -> bool:
+    """Whether the reader can set it now. A preview or a hidden control they never can."""
+    return not getattr(control, "disabled", True) and control.layout.display != "none"
 
 
 def shown(control: Any) -> str:
