@@ -237,7 +237,8 @@ class _Preview(_OfReading):
         else:
             rows, lines = dict(islice(reading.top.items(), 2 * _ROWS)), []  # type: ignore[arg-type]
         lines += [_line("td", number, cells) for number, cells in rows.items()]
-        widget.value = f"<table>{''.join(lines)}</table>" if lines else ""
+        # The keyboard must reach what scrolls.
+        widget.value = f'<table tabindex="0">{"".join(lines)}</table>' if lines else ""
         (widget.add_class if reading.is_example else widget.remove_class)("companion-example")
 
 

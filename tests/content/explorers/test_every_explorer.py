@@ -83,9 +83,13 @@ def presets_and_new_sample(view):
         yield seen(view)
 
 
-def test_every_frame_is_sound_and_independent_of_the_path_to_it(view):
+@pytest.mark.parametrize("name", explorers.CATALOG)
+def test_every_frame_is_sound_and_independent_of_the_path_to_it(name, monkeypatch):
+    monkeypatch.setenv("COMPANION_DPI", "50")  # the same artists, in a ninth of the pixels
+    view = explorers.CATALOG[name]()
     walks = each_control_at_its_ends, seeded_combinations_of_ends, presets_and_new_sample
     frames = [frame for walk in walks for frame in walk(view)]
+    view.close()
     # A fresh figure for each frame is slow. One that meets them in reverse has another past too.
     witness = Drawing(view._source)
     for state, summary, image in reversed(frames):
@@ -108,7 +112,6 @@ def test_sliders_leave_the_stage_alone_and_all_controls_have_labels(view):
 
 
 def test_no_still_text_is_clipped_or_overlaps_another(view, monkeypatch):
-    view.reset()
     figure, drawn = view._canvas.figure, {}
 
     def record(text, renderer, draw=Text.draw):
