@@ -56,14 +56,13 @@ def test_a_page_is_complete_accessible_and_fits_a_phone(site, page, name):
     assert page.locator("details.solution").count() >= len(used) - len(predictions)
     assert chromium.violations(page) == []
 
-    for width in (1280, 360):
+    for width in (1280, 360):  # the page marks what scrolls a frame or two after its size changes
         page.set_viewport_size({"width": width, "height": 720})
-        page.evaluate(
-            "async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame) }"
+        page.wait_for_function(
+            f"""document.documentElement.scrollWidth <= {width}
+                && [...document.querySelectorAll(".wide:not(.scrolls)")]
+                    .every(part => part.scrollWidth <= part.clientWidth + 2)"""
         )
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-    cut_off = "all => all.filter(e => e.scrollWidth > e.clientWidth + 2).map(e => e.outerHTML)"
-    assert page.locator(".wide:not(.scrolls)").evaluate_all(cut_off) == []
 
 
 def test_every_link_leads_somewhere(site):
