@@ -24,7 +24,7 @@ def probabilities(m: int, p: float) -> Floats:
     return np.exp(log_ways + xlogy(k, p) + xlog1py(m - k, -p))
 
 
-def at_least(k: ArrayLike, m: float, p: ArrayLike) -> Floats:
+def at_least(k: ArrayLike, m: float | Ints, p: ArrayLike) -> Floats:
     """P[X >= k] when the true error is p."""
     from scipy.special import betainc
 

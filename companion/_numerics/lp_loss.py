@@ -13,7 +13,7 @@ def minimiser(X: Floats, y: Floats, p: float) -> Floats:
         rows = np.array(list(combinations(range(y.size), X.shape[1])))
         fits = np.linalg.solve(X[rows], y[rows, np.newaxis])[..., 0]
         return fits[np.argmin(np.abs(y - fits @ X.T).mean(axis=1).round(12))]
-    w = np.linalg.lstsq(X, y)[0]
+    w = np.linalg.lstsq(X, y)[0].astype(float)
     for _ in range(60):  # least squares with weights |residual|^(p - 2), again and again
         weighted = X.T * np.maximum(np.abs(y - X @ w), 1e-9) ** (p - 2)
         change = np.linalg.solve(weighted @ X, weighted @ y) - w

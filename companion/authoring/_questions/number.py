@@ -39,7 +39,7 @@ class Number(Exercise):
             raise ValueError(f"answer must be a number, such as 4 or 0.25, but got {answer!r}.")
         if not all(isinstance(value, Real) for value in mistakes.values()):
             raise ValueError('mistakes maps a message to a number, as in {"You added.": 5}.')
-        self._digits = max(digits, 3) if abs(answer) >= 10 else digits
+        self._digits: int = max(digits, 3) if math.fabs(answer) >= 10 else digits
 
     def _judge(self, answer: Any) -> Feedback:
         if is_blank(answer):
@@ -66,7 +66,7 @@ class Number(Exercise):
         if self._fits(value / 100, self.answer) and 0 < self.answer <= 1:
             return Feedback(False, f"If you mean {value:g} per cent, type {value:g}%.")
         if isinstance(self.answer, Integral):
-            if abs(value - self.answer) < 1:
+            if abs(value - float(self.answer)) < 1:
                 return Feedback(False, "Close, but the answer is a whole number. Which one?")
         elif value == float(f"{value:.{max(self._digits - 1, 1)}g}") and any(
             rounds_to(self.answer, value, digits=few) for few in range(1, self._digits)
