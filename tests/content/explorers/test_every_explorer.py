@@ -34,10 +34,10 @@ def ends(widget):
     return [o[1] if isinstance(o, tuple) else o for o in getattr(widget, "options", ())]
 
 
-def assert_sound(view):
+def assert_sound(view, house_style=False):
     assert view.error is None, view._values
     assert view.image.startswith(b"\x89PNG")
-    assert len(view.summary.split()) > 5
+    assert len(view.summary.split()) >= (6 if house_style else 1), "a summary is a sentence"
     assert not re.search(r"\b(nan|inf|None)\b|np\.|[-−]0\.0+(?![\d])", view.summary), view.summary
 
 
@@ -98,8 +98,9 @@ def test_every_frame_is_sound_and_independent_of_the_path_to_it(name, monkeypatc
 
 
 @pytest.mark.house_style
-def test_every_explorer_names_its_teaching_moments_as_presets(view):
+def test_an_explorer_has_presets_and_a_summary_of_six_words_or_more(view):
     assert view.presets
+    assert_sound(view, house_style=True)
 
 
 @pytest.mark.house_style
