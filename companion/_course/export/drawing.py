@@ -1,8 +1,7 @@
 """Run a notebook, so that every view in it stores its frames: a lecturer's own too."""
 
-import base64
+import pickle
 import tempfile
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -26,13 +25,13 @@ def draw(path: Path, cells: list[NotebookNode]) -> dict[int, Drawn]:
     from nbclient import NotebookClient
 
     last = max((n for n, cell in enumerate(cells) if explorers_of(cell)), default=-1)
-    code = [cell for cell in cells[: last + 1] if cell.cell_type == "code"]
+    code = [cell for cell in cells[: last + 1] if cell.cell_type == "code" and cell.source.strip()]
     if not code:
         return {}
 
-    def report(cell: NotebookNode, **_: Any) -> None:
-        for output in explorers_of(cell):
-            print(f"  {path.name}: drew {output.metadata.companion.explorer}", flush=True)
+    def report(cell_index: int, **_: Any) -> None:
+        for output in explorers_of(code[cell_index - 1]) if cell_index else ():
+            print(f"  {path.name}: {output.metadata.companion.explorer}", flush=True)
 
     drawn = {}
     with tempfile.TemporaryDirectory() as folder:
@@ -47,12 +46,12 @@ def draw(path: Path, cells: list[NotebookNode]) -> dict[int, Drawn]:
             extra_arguments=["--IPKernelApp.log_level=ERROR"],
             resources={"metadata": {"path": path.parent}},
         ).execute()
-        for cell, again in zip(code, run.cells[1:], strict=True):
-            for stored, output in zip(explorers_of(cell), explorers_of(again), strict=False):
-                if found := output.metadata.companion.get("drawn"):
-                    still = Still("", found.settings, found.summary, base64.b64decode(found.image))
-                    files = {file.name: file.read_bytes() for file in Path(found.folder).iterdir()}
-                    drawn[id(stored)] = still, files
+        for number, cell in enumerate(code, start=1):
+            for n, output in enumerate(explorers_of(cell)):
+                place = Path(folder, f"{number}-{n}")
+                if (opening := place.with_suffix(".still")).exists():
+                    files = {file.name: file.read_bytes() for file in place.iterdir()}
+                    drawn[id(output)] = pickle.loads(opening.read_bytes()), files
     return drawn
 
 
@@ -62,15 +61,20 @@ def store_each_view(folder: str) -> None:
 
     from companion.authoring._explorers.view import View
 
-    numbers = count()
+    cell = shown = 0
 
+    def next_cell(_: Any) -> None:
+        nonlocal cell, shown
+        cell, shown = cell + 1, 0
+
+    # The result is a file: a cell's output can be lost among thousands of its widgets' messages.
     def show(view: View, **_: Any) -> Any:
-        place, still = Path(folder, str(next(numbers))), still_of(view)
+        nonlocal shown
+        place, shown = Path(folder, f"{cell}-{shown}"), shown + 1
+        still = still_of(view)
         frames.store(view, place)
-        drawn = vars(still) | {
-            "image": base64.b64encode(still.image).decode(),
-            "folder": str(place),
-        }
-        return {"text/plain": view.summary}, {"companion": {"explorer": view.name, "drawn": drawn}}
+        place.with_suffix(".still").write_bytes(pickle.dumps(still))
+        return {"text/plain": view.summary}
 
+    get_ipython().events.register("pre_run_cell", next_cell)
     get_ipython().display_formatter.mimebundle_formatter.for_type(View, show)
