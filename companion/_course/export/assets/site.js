@@ -1,6 +1,8 @@
 // What is wider than its place says that it scrolls, and can be reached with the keyboard.
-const watcher = new ResizeObserver((entries) => requestAnimationFrame(() => {
-  for (const {target: part} of entries) {
+// A formula keeps its size when its place narrows, so any change has all of them looked at.
+const parts = document.querySelectorAll(".wide, .formula");
+const watcher = new ResizeObserver(() => requestAnimationFrame(() => {
+  for (const part of parts) {
     if (part.matches(".formula:not(.wide)")) {
       const room = part.closest("p, li, td, th, summary, div");
       part.classList.toggle("long", part.firstChild.getBoundingClientRect().width > room.clientWidth);
@@ -12,7 +14,7 @@ const watcher = new ResizeObserver((entries) => requestAnimationFrame(() => {
   }
 }));
 document.fonts.ready.then(() => {
-  for (const part of document.querySelectorAll(".wide, .formula")) watcher.observe(part);
+  for (const part of [document.querySelector("main"), ...parts]) watcher.observe(part);
   document.body.dataset.ready = "true";
 });
 
