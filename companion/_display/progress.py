@@ -1,56 +1,70 @@
-"""A long loop says how far it has come, in one line of the running cell."""
+"""Long work says how far it has come: under an open explorer's picture, or else in the cell."""
 
-import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from companion._display.kernel import request
+
 _Item = TypeVar("_Item")
-_PATIENCE, _PAUSE = 1.5, 0.3  # seconds before the line appears, and between its updates
+_PATIENCE, _PAUSE = 1.5, 0.3  # seconds before a loop's count appears, and between its updates
+
+_listeners: list[Callable[[str], None]] = []  # the outermost is told
+_counts: list[str] = []  # of the loops that are running, the outermost first
+_due = 0.0
 
 
-class _Line:
-    """The counts of the loops that are running, the outermost first. Two of them show."""
-
-    def __init__(self) -> None:
-        self.counts: list[str] = []
-        self.due = time.monotonic() + _PATIENCE
-        self.handle: Any = None
-
-    def show(self) -> None:
-        if time.monotonic() < self.due or not _someone_watches():
-            return
-        from IPython.display import display
-
-        self.handle = self.handle or display({}, raw=True, display_id=True)
-        self.handle.update(
-            {"text/plain": "Done so far: " + ", and ".join(self.counts[:2])}, raw=True
-        )
-        self.due = time.monotonic() + _PAUSE
+def progress(text: str) -> None:
+    """Tell the reader how far a long stage or update has come."""
+    if _listeners:
+        _listeners[0](text)
 
 
-_lines: list[_Line] = []  # one entry for each running loop, all of them the same line
+@contextmanager
+def reporting_to(say: Callable[[str], None]) -> Iterator[None]:
+    """Send progress to `say`, unless an enclosing block already listens."""
+    _listeners.append(say)
+    try:
+        yield
+    finally:
+        _listeners.remove(say)
+
+
+@contextmanager
+def reporting_to_cell() -> Iterator[None]:
+    """Show progress in one line of the running cell, until the block ends."""
+    line: Any = None
+
+    def say(text: str) -> None:
+        nonlocal line
+        # A person's front end offers a keyboard. nbval and nbclient do not, and so store no line.
+        if request().get("content", {}).get("allow_stdin"):
+            from IPython.display import display
+
+            line = line or display({}, raw=True, display_id=True)
+            line.update({"text/plain": text}, raw=True)
+
+    try:
+        with reporting_to(say):
+            yield
+    finally:
+        if line:
+            line.update({}, raw=True)
 
 
 def counted(items: Iterable[_Item], total: int, unit: str) -> Iterator[_Item]:
-    """Yield the items. If the loop takes long, show "3 of 10 folds" until it ends."""
-    line = _lines[-1] if _lines else _Line()
-    _lines.append(line)
-    depth = len(line.counts)
+    """Yield the items. If the loop takes long, report "3 of 10 folds" until it ends."""
+    global _due
+    if not (depth := len(_counts)):
+        _due = time.monotonic() + _PATIENCE
     try:
-        for done, item in enumerate(items):
-            line.counts[depth:] = [f"{done:,} of {total:,} {unit}"]
-            line.show()
-            yield item
+        with reporting_to_cell():
+            for done, item in enumerate(items):
+                _counts[depth:] = [f"{done:,} of {total:,} {unit}"]
+                if time.monotonic() >= _due:
+                    progress("Done so far: " + ", and ".join(_counts[:2]))
+                    _due = time.monotonic() + _PAUSE
+                yield item
     finally:
-        _lines.remove(line)
-        del line.counts[depth:]
-        if line.handle and not depth:
-            line.handle.update({}, raw=True)
-
-
-def _someone_watches() -> bool:
-    """A person's front end offers a keyboard. nbval and nbclient do not, and so store no line."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    request = shell.kernel.get_parent() if shell and hasattr(shell, "kernel") else {}
-    return bool(request.get("content", {}).get("allow_stdin"))
+        del _counts[depth:]

@@ -11,11 +11,11 @@ import pytest
 from PIL import Image
 
 from companion import explorers
+from companion._display.progress import progress
 from companion.authoring import marks, theme
 from companion.authoring._explorers.controls import Menu, Slider
 from companion.authoring._explorers.drawing import Undefined
 from companion.authoring._explorers.engine import Explorer
-from companion.authoring._explorers.progress import progress
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 

@@ -6,7 +6,7 @@ import IPython
 import IPython.display
 import pytest
 
-from companion import polynomial
+from companion import authoring, polynomial
 from companion._display import progress
 from companion.selection import select
 
@@ -52,3 +52,15 @@ def test_quick_work_and_stored_runs_show_nothing(cell, monkeypatch):
     monkeypatch.setattr(progress, "_PATIENCE", 1e6)
     work()
     assert cell.lines == []
+
+
+def test_in_an_open_explorer_the_count_goes_under_the_picture(cell):
+    @authoring.explorer(degree=authoring.Slider(1, 2, 1, label="degree"))
+    def slow(figure):
+        return lambda degree: work(degree) or "Done."
+
+    view, said = slow(), []
+    view._panel.screen.observe(lambda change: said.append(change.new["summary"]), "frame")
+    view.controls["degree"].value = 2
+    assert said[-2:] == ["Done so far: 2 of 3 folds, and 1 of 2 models", "Done."]
+    assert [line[-1] for line in cell.lines] == [{}]  # that of the opening

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from companion._display.progress import reporting_to_cell
 from companion._inputs import checks
 from companion.authoring._explorers import slips
 from companion.authoring._explorers.controls import Control, State, rebalance, same
 from companion.authoring._explorers.drawing import Drawing, Update
 from companion.authoring._explorers.encoding import as_output
-from companion.authoring._explorers.progress import reporting_to_cell
 from companion.authoring._explorers.view import View
 
 Stage = Callable[..., Update]

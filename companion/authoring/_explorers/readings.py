@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from companion._display.progress import progress
 from companion._inputs.checks import Floats
 from companion._tables.grid import MAX_HEAD, few_enough, small_enough, tidy
-from companion.authoring._explorers.progress import progress
 
 if TYPE_CHECKING:  # pandas is imported with the first file
     from companion._tables.table import Table

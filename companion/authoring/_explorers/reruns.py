@@ -1,17 +1,11 @@
 """A cell that is run again closes the views that it showed before."""
 
 import gc
-import sys
 from collections.abc import Callable
-from typing import Any
+
+from companion._display.kernel import request
 
 _shown: dict[str, tuple[str, list[Callable[[], None]]]] = {}  # cell -> (its last run, its views)
-
-
-def kernel() -> Any:
-    """The Jupyter kernel that runs this code, or None."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    return getattr(shell, "kernel", None)
 
 
 def close_on_rerun(close: Callable[[], None]) -> None:
@@ -19,11 +13,10 @@ def close_on_rerun(close: Callable[[], None]) -> None:
 
     A cell is known by its id alone, since two may hold the same text. With no id, do nothing.
     """
-    request = kernel().get_parent() if kernel() else {}
-    cell = request.get("metadata", {}).get("cellId")
+    cell = request().get("metadata", {}).get("cellId")
     if not cell:
         return
-    run = request["header"]["msg_id"]
+    run = request()["header"]["msg_id"]
     last_run, closers = _shown.get(cell, (run, []))
     if last_run != run:
         for close_earlier in closers:

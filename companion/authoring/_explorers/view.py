@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from companion._display.progress import reporting_to
 from companion._inputs import checks
 from companion.authoring._explorers.ahead import Ahead
 from companion.authoring._explorers.canvas import FORMATS, Canvas
@@ -14,7 +15,6 @@ from companion.authoring._explorers.drawing import Drawing, Undefined
 from companion.authoring._explorers.encoding import as_output
 from companion.authoring._explorers.lines import Lines, differing
 from companion.authoring._explorers.panel import Panel
-from companion.authoring._explorers.progress import reporting_to
 from companion.authoring._explorers.reruns import close_on_rerun
 from companion.authoring._explorers.screen import SLIDERS, position
 
