@@ -2,7 +2,8 @@
 
 const PERSISTENCE = 8000; // ms after the last action in which frames are still asked for
 const MOST = 120; // frames of one line
-const NEAR = 100; // ms: a kernel that answers sooner keeps up with the hand by itself
+const LAG = 200; // ms that an answer is expected to take, until one has been timed
+const FAR = 100; // ms of waiting that are worth filling with a second order
 
 class Ahead {
   // `lineOf(control)` names the slider's line, or nothing while that is in doubt.
@@ -25,15 +26,9 @@ class Ahead {
     const { control } = this, now = performance.now();
     const line = shared.fetcher === this && now < this.until && this.lineOf(control);
     if (!line) return;
-    const lag = Math.min(...shared.lags), near = lag < NEAR;
-    const resting = now - (control.trail.at(-1)?.[0] ?? 0);
-    clearTimeout(this.timer);
-    if (near && resting < 250) { // it would only get in the way of the slider's own frames
-      this.timer = setTimeout(() => this.ask(), 250 - resting);
-      return;
-    }
-    while (this.asked.size < (near || !shared.lags.length ? 1 : 2)) {
-      const positions = this.wanted(line, near ? 2 : 3, shared.lags.length ? lag : 2 * NEAR);
+    const timed = shared.lags.length > 0, lag = timed ? Math.min(...shared.lags) : LAG;
+    while (this.asked.size < (timed && lag > FAR ? 2 : 1)) {
+      const positions = this.wanted(line, 3, lag);
       if (!positions.length) return;
       const id = Math.random();
       this.asked.set(id, { line, positions, time: now, alone: !this.asked.size });
