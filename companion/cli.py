@@ -32,6 +32,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     1
     """
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments is None:  # the process is ours
+        # jsonschema would take two seconds to load this, for a format that Jupyter never checks.
+        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     lab_options: list[str] = []
     if words[:1] == ["lab"] and not {"-h", "--help"} & set(words):
         from companion._course.lab import split_options
