@@ -1,3 +1,5 @@
+import gc
+import os
 from pathlib import Path
 
 import pytest
@@ -20,6 +22,16 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker(pytest.mark.house_style)
         if item.get_closest_marker("house_style") and not config.getini("house_style"):
             item.add_marker(pytest.mark.skip(reason="house_style = false in pyproject.toml"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each of Matplotlib's many collections of garbage walks through all the tests
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers(config):
+    """A browser test often waits, so with them one more worker keeps the cores busy."""
+    return (os.cpu_count() or 1) + ("not browser" not in config.option.markexpr)
 
 
 @pytest.hookimpl(wrapper=True)

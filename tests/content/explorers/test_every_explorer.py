@@ -1,7 +1,7 @@
 """nbval moves no slider, so these tests move every control of every explorer in the catalogue."""
 
 import re
-from itertools import combinations
+from itertools import chain, combinations
 
 import ipywidgets
 import numpy as np
@@ -14,6 +14,7 @@ from companion.authoring._explorers.drawing import Drawing
 pytestmark = pytest.mark.filterwarnings("error")
 
 SLIDERS = (ipywidgets.IntSlider, ipywidgets.FloatSlider, ipywidgets.SelectionSlider)
+COMPARE = "a frame that is also drawn by another path"
 
 
 @pytest.fixture(params=list(explorers.CATALOG), scope="module")
@@ -34,25 +35,13 @@ def ends(widget):
     return [o[1] if isinstance(o, tuple) else o for o in getattr(widget, "options", ())]
 
 
-def assert_sound(view, house_style=False):
-    assert view.error is None, view._values
-    assert view.image.startswith(b"\x89PNG")
-    assert len(view.summary.split()) >= (6 if house_style else 1), "a summary is a sentence"
-    assert not re.search(r"\b(nan|inf|None)\b|np\.|[-−]0\.0+(?![\d])", view.summary), view.summary
-
-
-def seen(view):
-    assert_sound(view)
-    return view._values, view.summary, view.image
-
-
 def each_control_at_its_ends(view):
     opening = view.summary, view.image
     for widget in view.controls.values():
         for value in ends(widget):
             if value != widget.value:
                 widget.value = value
-                yield seen(view)
+                yield COMPARE
         view.reset()
         assert (view.summary, view.image) == opening
 
@@ -64,43 +53,53 @@ def seeded_combinations_of_ends(view):
         for position in rng.permutation(len(widgets)):
             if values := ends(widgets[position]):
                 widgets[position].value = values[rng.integers(len(values))]
-                assert_sound(view)
+                yield
         if attempt % 4 == 3:
-            yield seen(view)
+            yield COMPARE
 
 
 def presets_and_new_sample(view):
     for name, values in view.presets.items():
         view._panel.buttons[name].click()
-        assert_sound(view)
+        yield
         assert {control: view._values[control] for control in values} == values
-    yield seen(view)
+    yield COMPARE
     if "New sample" in view._panel.buttons:
         view.reset()
         before = view.image
         view._panel.buttons["New sample"].click()
         assert view.image != before
-        yield seen(view)
+        yield COMPARE
 
 
 @pytest.mark.parametrize("name", explorers.CATALOG)
-def test_every_frame_is_sound_and_independent_of_the_path_to_it(name, monkeypatch):
+def test_every_frame_is_sound_and_independent_of_the_path_to_it(name, monkeypatch, pytestconfig):
     monkeypatch.setenv("COMPANION_DPI", "50")  # the same artists, in a ninth of the pixels
-    view = explorers.CATALOG[name]()
-    walks = each_control_at_its_ends, seeded_combinations_of_ends, presets_and_new_sample
-    frames = [frame for walk in walks for frame in walk(view)]
+    view, frames = explorers.CATALOG[name](), []
+    words = 6 if pytestconfig.getini("house_style") else 1
+    walks = [None], each_control_at_its_ends(view), seeded_combinations_of_ends(view)
+    for stop in chain(*walks, presets_and_new_sample(view)):
+        assert view.error is None, view._values
+        assert view.image.startswith(b"\x89PNG")
+        assert len(view.summary.split()) >= words, "house style: a summary has six words or more"
+        assert not re.search(r"\b(nan|inf|None)\b|np\.|[-−]0\.0+(?!\d)", view.summary), view.summary
+        if stop is COMPARE:
+            frames.append((view._values, view.summary, view.image))
     view.close()
+
     # A fresh figure for each frame is slow. One that meets them in reverse has another past too.
+    def stage(frame):
+        return [repr(frame[0][name]) for name in view._source.staged_by]
+
     witness = Drawing(view._source)
-    for state, summary, image in reversed(frames):
+    for state, summary, image in sorted(frames[::-1], key=stage):
         frame = witness.frame(state)
         assert (frame.summary, frame.image) == (summary, image), state
 
 
 @pytest.mark.house_style
-def test_an_explorer_has_presets_and_a_summary_of_six_words_or_more(view):
+def test_an_explorer_has_presets(view):
     assert view.presets
-    assert_sound(view, house_style=True)
 
 
 @pytest.mark.house_style
