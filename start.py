@@ -54,14 +54,8 @@ def main(arguments: list) -> int:
         sys.exit("\nThe set-up was interrupted. Run this command again to start it afresh.")
     if testing:
         os.chdir(ROOT)
-        module = [
-            "pytest",
-            "-n",
-            "auto",
-            "--dist=loadscope",
-            "--no-loadscope-reorder",
-            *arguments[1:],
-        ]
+        by_file = ["--dist=loadscope", "--no-loadscope-reorder"]  # the slow browser tests go early
+        module = ["pytest", "-n", "auto", *by_file, *arguments[1:]]
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or a hundred processes compile the same
         os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # one core each
     elif not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):

@@ -48,14 +48,7 @@ class Hand:
             self._handle.wait_for()
 
     def forget(self) -> None:
-        """Empty the browser's frames, and what it has learnt about the link."""
-        self.page.evaluate(
-            """() => {
-                document.activeElement.blur();
-                const shared = window[Symbol.for("companion")];
-                Object.assign(shared ?? {}, {lines: new Map(), size: 0, lags: [], fetcher: null});
-            }"""
-        )
+        jupyterlab.forget(self.page)
 
     def wait_for_quiet(self) -> None:
         """Until nothing has come for longer than a round trip."""

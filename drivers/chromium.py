@@ -58,12 +58,37 @@ def new_page(browser, outside, *, width=1280, height=720, **options):
     return page
 
 
-def violations(page, selector=None):
+# Contrast takes axe a millisecond a word of code, and is the same for all text of one look.
+_AXE = """async ([selector, tags]) => {
+    const parts = [...document.querySelectorAll(selector)], looks = new Map(), grounds = new Map();
+    const ground = element => {
+        if (element && !grounds.has(element)) {
+            const {background, opacity, position} = getComputedStyle(element);
+            const own = `${background} ${opacity} ${position};`;
+            const below = ground(element.parentElement);
+            grounds.set(element, below.endsWith(own) && opacity === "1" ? below : below + own);
+        }
+        return grounds.get(element) ?? "";
+    };
+    for (const element of parts.flatMap(part => [...part.querySelectorAll("*")])) {
+        const words = [...element.childNodes].some(n => n.nodeType === 3 && /\\w\\w/.test(n.data));
+        if (!(words || element.value) || !element.checkVisibility()) continue;
+        const {color, fontSize, fontWeight} = getComputedStyle(element);
+        looks.set(`${[element.localName, color, fontSize, fontWeight, ground(element)]}`, element);
+    }
+    const options = {preload: false, resultTypes: ["violations"]};
+    const rules = {"color-contrast": {enabled: false}};
+    const runs = [
+        await axe.run(parts, {...options, runOnly: tags, rules}),
+        await axe.run([...looks.values()], {...options, runOnly: ["color-contrast"]}),
+    ];
+    return runs.flatMap(run => run.violations).flatMap(({id, nodes}) =>
+        nodes.map(node => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`));
+}"""
+
+
+def violations(page, selector="html"):
     """What axe finds against WCAG 2 AA, in the page or in a part of it."""
-    options = {"runOnly": WCAG_2_AA, "preload": False, "resultTypes": ["violations"]}
-    found = Axe().run(page, context=selector, options=options).response["violations"]
-    return [
-        f"{rule['id']}: {node['html'][:200]} {node['failureSummary']}"
-        for rule in found
-        for node in rule["nodes"]
-    ]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    return page.evaluate(_AXE, [selector, WCAG_2_AA])

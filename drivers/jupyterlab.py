@@ -166,15 +166,23 @@ def wait_until_drawn(image):
 
 
 def frame(explorer):
-    """A digest of the pixels on screen, or None while they load."""
+    """A digest of the picture on screen, or None while it loads."""
     return picture(explorer).evaluate(
         """async image => {
             if (!image.complete || !image.naturalWidth) return null;
-            const {naturalWidth: width, naturalHeight: height} = image;
-            const context = new OffscreenCanvas(width, height).getContext("2d");
-            context.drawImage(image, 0, 0);
-            const pixels = context.getImageData(0, 0, width, height).data;
-            return new Uint8Array(await crypto.subtle.digest("SHA-1", pixels)).join();
+            const file = new TextEncoder().encode(image.currentSrc);
+            return new Uint8Array(await crypto.subtle.digest("SHA-1", file)).join();
+        }"""
+    )
+
+
+def forget(page):
+    """Stop fetching ahead. Empty the browser's frames, and what it has learnt about the link."""
+    page.evaluate(
+        """() => {
+            document.activeElement.blur();
+            const shared = window[Symbol.for("companion")];
+            Object.assign(shared ?? {}, {lines: new Map(), size: 0, lags: [], fetcher: null});
         }"""
     )
 

@@ -5,6 +5,7 @@ Binder's does. There a closed notebook would hold its memory for ten more minute
 """
 
 import asyncio
+import subprocess
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -35,7 +36,9 @@ async def started(folder: Path) -> AsyncIterator[AsyncKernelManager]:
     hurry = True
     try:
         await manager.start_kernel(
-            cwd=str(folder), extra_arguments=["--HistoryManager.hist_file=:memory:"]
+            cwd=str(folder),
+            extra_arguments=["--HistoryManager.hist_file=:memory:"],
+            stderr=subprocess.DEVNULL,  # a cell's errors come as outputs; the rest is noise
         )
         yield manager
         hurry = False  # a kernel that ends in good order closes the files that its cells wrote

@@ -17,6 +17,7 @@ from drivers.jupyterlab import (
     changed,
     close_all,
     drag,
+    forget,
     frame,
     inward_key,
     sliders,
@@ -25,7 +26,7 @@ from drivers.jupyterlab import (
 )
 from tests import contents
 
-MODEL = "03_tail_bounds"
+MODEL, PREDICTION = "03_tail_bounds", "exercises.predict_markov"
 
 
 @pytest.fixture(scope="module")
@@ -47,9 +48,18 @@ def write(lab, name, *sources):
     return name
 
 
-def assert_stills(notebook, name):
+def excerpt(lab, name):
+    """The imports of a notebook of the course, a prediction and an explorer, with their outputs."""
+    imports, *code = contents.cells(MODEL, "code")
+    kept = [cell for cell in code if cell.source.startswith((PREDICTION, "explorers.soccer("))]
+    metadata = contents.NOTEBOOKS[MODEL].metadata
+    nbformat.write(new_notebook(cells=[imports, *kept], metadata=metadata), lab.folder / name)
+    return lab.folder / name
+
+
+def assert_stills(notebook, names):
     shown = notebook.explorer_cells()
-    assert {explorer for explorer, _ in shown} >= set(contents.opened(name))
+    assert {explorer for explorer, _ in shown} >= set(names)
     for _, index in shown:
         cell = notebook.cell(index)
         expect(cell.locator(".jp-RenderedImage img")).to_be_visible()
@@ -59,15 +69,16 @@ def assert_stills(notebook, name):
 @pytest.mark.parametrize("name", contents.NOTEBOOKS)
 def test_a_notebook_shows_stills_then_runs_and_every_explorer_follows_a_slider(lab, page, name):
     notebook = switch_to(page, f"{name}.ipynb")
-    assert_stills(notebook, name)
+    assert_stills(notebook, contents.opened(name))
     notebook.run_all()
     shown = notebook.explorer_cells()
     assert {explorer for explorer, _ in shown} >= set(contents.opened(name))
     for _, index in shown:
         explorer = notebook.explorer(index)
         before, handle = frame(explorer), sliders(explorer).first
-        drag(handle, 0.9 if inward_key(handle) == "ArrowRight" else 0.1)
+        drag(handle, 0.9 if inward_key(handle) == "ArrowRight" else 0.1, steps=2)
         changed(explorer, before)
+        forget(page)
         expect(explorer.get_by_role("alert")).to_have_count(0)
     if shown:
         assert chromium.violations(page, ".companion-explorer") == []
@@ -96,8 +107,7 @@ def test_formulas_are_typeset_with_no_network(lab, page):
 
 @pytest.mark.house_style
 def test_a_notebook_that_was_run_and_saved_reopens_with_stills(lab, page):
-    file = lab.folder / "saved.ipynb"
-    nbformat.write(contents.NOTEBOOKS[MODEL], file)
+    file = excerpt(lab, "saved.ipynb")
     notebook = switch_to(page, file.name)
     notebook.run_all()
     notebook.explorer("soccer")
@@ -114,7 +124,7 @@ def test_a_notebook_that_was_run_and_saved_reopens_with_stills(lab, page):
         notebook = switch_to(page, file.name)
         code = [cell for cell in notebook.cells() if cell["outputs"]]
         assert all(cell["metadata"].get("trusted") for cell in code) == trusted
-        assert_stills(notebook, MODEL)
+        assert_stills(notebook, ["soccer"])
 
 
 def test_a_drag_while_later_cells_run_catches_up(lab, page):
@@ -230,10 +240,10 @@ every_kind()
 @pytest.mark.house_style
 @pytest.mark.parametrize("run", [False, True], ids=["as opened", "after running"])
 def test_a_prediction_is_answered_wrongly_then_rightly_by_keyboard(lab, page, run):
-    notebook = switch_to(page, f"{MODEL}.ipynb")
+    notebook = switch_to(page, excerpt(lab, f"prediction-{run}.ipynb").name)
     if run:
         notebook.run_all()
-    index = [cell["source"] for cell in notebook.cells()].index("exercises.predict_markov")
+    index = [cell["source"] for cell in notebook.cells()].index(PREDICTION)
     options = notebook.cell(index).locator("details")
     right = "abcd".index(exercises.predict_markov.answer)
     wrong = 1 if right == 0 else 0

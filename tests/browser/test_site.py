@@ -15,7 +15,9 @@ from tests import contents
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    assert cli.main(["export", str(folder), "--answers"]) == 0
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("COMPANION_DPI", "50")  # a page gives a picture its size
+        assert cli.main(["export", str(folder), "--answers"]) == 0
     return folder
 
 
@@ -113,3 +115,13 @@ def test_a_printed_page_shows_its_proofs_and_no_verdicts(site, page):
     proofs = page.locator(".text_cell details:not(.hint)").count()
     assert page.evaluate("printed.length") == proofs > page.locator("details.solution").count()
     assert page.locator("details[open]").count() == 0
+
+
+def test_the_check_of_contrast_finds_one_pale_word_among_many(page):
+    words = "<span>word</span> " * 50
+    for odd, found in [("", 0), ("color: #bbb", 1), ("background: #222", 1), ("opacity: 0.2", 1)]:
+        page.set_content(f"<main>{words}<div style='{odd}'><span>odd</span></div>{words}</main>")
+        assert len(chromium.violations(page, "main")) == found
+    assert {"document-title", "html-has-lang"} < {
+        v.split(":")[0] for v in chromium.violations(page)
+    }

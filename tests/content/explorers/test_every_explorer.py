@@ -92,7 +92,8 @@ def test_every_frame_is_sound_and_independent_of_the_path_to_it(name, monkeypatc
         return [repr(frame[0][name]) for name in view._source.staged_by]
 
     witness = Drawing(view._source)
-    for state, summary, image in sorted(frames[::-1], key=stage):
+    frames.reverse()
+    for state, summary, image in sorted(frames, key=stage):
         frame = witness.frame(state)
         assert (frame.summary, frame.image) == (summary, image), state
 
