@@ -154,7 +154,7 @@ def _pixels(png: bytes) -> Pixels:
 
 def _store(pixels: Pixels, folder: Path) -> str:
     file = io.BytesIO()
-    Image.fromarray(pixels.view(np.uint8)).save(file, "webp", lossless=True, method=1, quality=20)
+    Image.fromarray(pixels.view(np.uint8)).save(file, "webp", lossless=True, method=1, quality=50)
     name = hashlib.sha256(file.getvalue()).hexdigest()[:12]
     (folder / f"{name}.webp").write_bytes(file.getvalue())
     return name

@@ -125,8 +125,10 @@ def _add_pictures(
         if drawn and id(output) in drawn:
             opening, frames = drawn[id(output)]
             found = [opening]
-            output.metadata.frames = quote(f"frames/{stem}")
-            files |= {f"frames/{stem}/{file}": content for file, content in frames.items()}
+            output.metadata.frames = quote(f"frames/{stem}.js")
+            files[f"frames/{stem}.js"] = frames.pop("frames.js")
+            # A picture is named by its content, so an explorer that shows twice is stored once.
+            files |= {f"frames/{file}": content for file, content in frames.items()}
         elif "image/png" in output.data:
             found = stills(cell.source, output, presets=name not in seen)
             seen.add(name)

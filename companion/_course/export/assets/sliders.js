@@ -21,7 +21,7 @@ function picture(address) {
   return found;
 }
 
-function start(root, {tracks, presets, folder}) {
+function start(root, {tracks, presets}) {
   const still = root.querySelector("img");
   const caption = root.querySelector("figcaption");
   const canvas = make("canvas", {role: "img", ariaLabel: still.alt});
@@ -35,7 +35,7 @@ function start(root, {tracks, presets, folder}) {
   const frameAt = (at) =>
     track.frames[at.reduce((index, place, n) => index * track.controls[n].values.length + place, 0)];
   const layers = (frame) =>
-    Promise.all([frame.background, frame.picture].map((name) => picture(`${folder}/${name}.webp`)));
+    Promise.all([frame.background, frame.picture].map((name) => picture(`frames/${name}.webp`)));
 
   function input({label, kind, values}, n) {
     const field = {
@@ -116,8 +116,8 @@ const nearby = new IntersectionObserver((entries) => {
   for (const {target: root, isIntersecting} of entries) {
     if (!isIntersecting) continue;
     nearby.unobserve(root);
-    const script = make("script", {src: `${root.dataset.frames}/frames.js`});
-    script.onload = () => start(root, {...script.frames, folder: root.dataset.frames});
+    const script = make("script", {src: root.dataset.frames});
+    script.onload = () => start(root, script.frames);
     script.onerror = () => root.append(make("p", {role: "alert"}, "The sliders could not be loaded. Reload the page."));
     document.head.append(script);
   }
