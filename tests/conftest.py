@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from companion import _sandbox
+from tests.contents import HOUSE_STYLE
 
 TESTS = Path(__file__).parent
 
@@ -14,13 +15,13 @@ settings.load_profile("course")
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(config, items):
+def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.is_relative_to(TESTS / "browser"):
             item.add_marker(pytest.mark.browser)
         if item.path.is_relative_to(TESTS / "content/notebooks"):
             item.add_marker(pytest.mark.house_style)
-        if item.get_closest_marker("house_style") and not config.getini("house_style"):
+        if item.get_closest_marker("house_style") and not HOUSE_STYLE:
             item.add_marker(pytest.mark.skip(reason="house_style = false in pyproject.toml"))
 
 
@@ -42,10 +43,6 @@ def pytest_runtest_makereport(item):
         cure = "A fork with content of its own sets house_style = false in pyproject.toml."
         report.sections.append(("House style", f"This course's rule: {rule}.\n{cure}"))
     return report
-
-
-def pytest_addoption(parser):
-    parser.addini("house_style", "hold the content to this course's rules", "bool", default=True)
 
 
 @pytest.fixture

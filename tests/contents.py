@@ -1,11 +1,15 @@
 """The course's notebooks, for the tests that go through all of them."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import nbformat
 
 ROOT = Path(__file__).parents[1]
+HOUSE_STYLE = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["course"][
+    "house_style"
+]
 NOTEBOOKS = {path.stem: nbformat.read(path, 4) for path in sorted(ROOT.glob("notebooks/*.ipynb"))}
 
 

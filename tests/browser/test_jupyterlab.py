@@ -75,10 +75,11 @@ def test_a_notebook_shows_stills_then_runs_and_every_explorer_follows_a_slider(l
     assert {explorer for explorer, _ in shown} >= set(contents.opened(name))
     for _, index in shown:
         explorer = notebook.explorer(index)
-        before, handle = frame(explorer), sliders(explorer).first
-        drag(handle, 0.9 if inward_key(handle) == "ArrowRight" else 0.1, steps=2)
-        changed(explorer, before)
-        forget(page)
+        if contents.HOUSE_STYLE or sliders(explorer).count():  # a fork's may have only menus
+            before, handle = frame(explorer), sliders(explorer).first
+            drag(handle, 0.9 if inward_key(handle) == "ArrowRight" else 0.1, steps=2)
+            changed(explorer, before)
+            forget(page)
         expect(explorer.get_by_role("alert")).to_have_count(0)
     if shown:
         assert chromium.violations(page, ".companion-explorer") == []
@@ -195,6 +196,23 @@ def test_the_browser_keeps_a_value_between_steps_and_one_in_a_new_range(lab, pag
     scores.get_by_role("button", name="Example: a strong score").click()
     expect(scores.locator(".widget-readout").first).to_have_text("0.05")
     step_says(scores, "θ = 0.052:")
+
+
+def test_a_slider_that_rounds_its_own_value_fetches_nothing(lab, page):
+    source = """
+from companion.authoring import Slider, explorer
+
+@explorer(a=Slider(0.01, 0.5, 0.25, step=0.01, label="a"))
+def untouched(figure):
+    return lambda a: print(a, file=open("drawn", "a")) or "Drawn."
+
+untouched()
+"""
+    notebook = switch_to(page, write(lab, "rounding.ipynb", source))
+    notebook.run_all()
+    notebook.explorer("untouched")
+    page.wait_for_timeout(1000)
+    assert (lab.folder / "drawn").read_text().split() == ["0.25"]
 
 
 def test_every_kind_of_control_works_by_keyboard(lab, page):

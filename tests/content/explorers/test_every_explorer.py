@@ -10,6 +10,7 @@ from matplotlib.text import Text
 
 from companion import explorers
 from companion.authoring._explorers.drawing import Drawing
+from tests.contents import HOUSE_STYLE
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -73,10 +74,10 @@ def presets_and_new_sample(view):
 
 
 @pytest.mark.parametrize("name", explorers.CATALOG)
-def test_every_frame_is_sound_and_independent_of_the_path_to_it(name, monkeypatch, pytestconfig):
+def test_every_frame_is_sound_and_independent_of_the_path_to_it(name, monkeypatch):
     monkeypatch.setenv("COMPANION_DPI", "50")  # the same artists, in a ninth of the pixels
     view, frames = explorers.CATALOG[name](), []
-    words = 6 if pytestconfig.getini("house_style") else 1
+    words = 6 if HOUSE_STYLE else 1
     walks = [None], each_control_at_its_ends(view), seeded_combinations_of_ends(view)
     for stop in chain(*walks, presets_and_new_sample(view)):
         assert view.error is None, view._values
