@@ -134,6 +134,11 @@ def _verdicts(
         ratio = median((now[n][ours] / max(then[n][theirs], 1e-9)) ** power for n in then)
         cells = show(middle(now, ours)), show(middle(then, theirs)), f"{ratio:.1f}", f"{target}"
         report.row(f"{title}, against {RELEASE}", *cells, met=ratio >= target)
+    if then:
+        drags = {name: now[name]["near drag"] / max(then[name]["near drag"], 1e-9) for name in then}
+        worst = min(drags, key=drags.__getitem__)
+        cells = *(f"{side[worst]['near drag']:.1f}" for side in (now, then)), f"{drags[worst]:.2f}"
+        report.row(f"No delay: the same in `{worst}`, which gains least", *cells, "")
     report.table("The cost of fetching", "Median", "Most", "Target")
     most = max(figures["hover"] for figures in now.values())
     cells = f"{middle(now, 'hover'):.0f} kB", f"{most:.0f} kB", "under 200 kB"

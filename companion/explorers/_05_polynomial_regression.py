@@ -19,8 +19,8 @@ _NOISE_FLOOR: theme.Style = {"color": theme.GREY, "linestyle": ":", "linewidth":
 
 
 @explorer(
-    n=Slider(5, 200, 20, label="examples n"),
     degree=Slider(0, _MAX_DEGREE, 1, label="degree", at_most=lambda n: n - 1),
+    n=Slider(5, 200, 20, label="examples n"),
     noise=Slider(0, 1, 0.3, step=0.05, label="noise σ"),
     pull=Slider(-1.5, 1.5, 0, step=0.1, label="pull one example"),
     curve=Menu(["sine", "line", "parabola", "kink", "step"], label="true function"),

@@ -187,6 +187,17 @@ def test_shares_that_cannot_sum_to_1_are_refused():
         Explorer(lambda figure: None, halves, {}, "pq")(p=0.7, q=0.7)
 
 
+def test_a_slider_may_stand_before_the_one_that_limits_it():
+    controls = {
+        "degree": Slider(0, 9, 8, label="degree", at_most=lambda n: n - 1),
+        "n": Slider(2, 20, 10, label="n"),
+    }
+    mine = Explorer(lambda figure: lambda degree, n: f"{degree} of {n}", controls, {}, ())
+    assert mine(n=4).summary == "3 of 4"
+    with pytest.raises(ValueError, match="^n must"):
+        mine(n="many")
+
+
 def test_progress_goes_to_the_summary_once_the_view_is_open():
     seen = []
 

@@ -122,6 +122,9 @@ def test_from_disk_on_a_phone_no_offered_control_snaps_back(site, new_page):
     expect(shown.locator("figcaption")).to_have_text("Fold 2 of 2.")
     expect(shown.locator(".settings").first).to_have_text(re.compile("fold: 2.*open the notebook"))
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    for least, most in [(300, 360), (700, 1000)]:  # a tap shows the figure whole, and legible again
+        shown.locator("canvas").tap(position={"x": 50, "y": 50})
+        assert least < shown.locator("canvas").bounding_box()["width"] < most
 
 
 def test_a_frame_that_does_not_load_says_so_and_is_tried_again(site, page, tmp_path):

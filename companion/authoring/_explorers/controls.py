@@ -91,7 +91,7 @@ class Control:
         raise NotImplementedError
 
     def settle(self, value: Any, state: State) -> Any:
-        """The nearest value that the controls declared before this one allow."""
+        """The nearest value that the other controls allow."""
         return value
 
     def read(self, widget: Any) -> Any:

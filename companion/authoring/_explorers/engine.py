@@ -51,6 +51,9 @@ class Explorer:
         self.presets = presets
         for name, control in controls.items():
             slips.check_control(name, control)
+        self._limited_last = sorted(
+            controls.items(), key=lambda item: getattr(item[1], "at_most", None) is not None
+        )
         self._shares = {name: controls[checks.one_of(name, "shares", controls)] for name in shares}
         parameters = inspect.signature(stage).parameters
         self.defaults = {name: control.initial() for name, control in controls.items()}
@@ -96,7 +99,7 @@ class Explorer:
             seed = changes["seed"]
             drawn = isinstance(seed, np.random.Generator)
             state["seed"] = int(seed.integers(2**31)) if drawn else checks.count(seed, "seed")
-        for name, control in self.controls.items():
+        for name, control in self._limited_last:
             if name not in changes and not all(same(state[o], start[o]) for o in control.follows):
                 state[name] = control.initial()
             if check and name in changes:

@@ -18,6 +18,11 @@ document.fonts.ready.then(() => {
   document.body.dataset.ready = "true";
 });
 
+// On a phone, a figure is either legible or in sight as a whole. A tap goes from one to the other.
+addEventListener("click", ({target}) => {
+  if (target.matches(":is(.scrolls, .whole) > :is(img, canvas)")) target.parentNode.classList.toggle("whole");
+});
+
 // Paper cannot be clicked, so proofs are printed open. Predictions and hints stay closed.
 let unfolded = [];
 addEventListener("beforeprint", () => {
