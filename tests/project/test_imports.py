@@ -38,6 +38,22 @@ def test_no_layer_imports_from_above_or_prints(layer):
             assert "print" not in {getattr(node, "id", "") for node in ast.walk(tree)}, path
 
 
+def test_only_three_helpers_use_the_subject():
+    subject = {path.stem for path in PACKAGE.glob("[a-z]*.py")}
+    upward = {
+        path.stem: name[1:]
+        for folder in ("_inputs", "_numerics", "_display", "_tables")
+        for path, tree in trees(PACKAGE, f"{folder}/*.py")
+        for name in imports(tree)
+        if name[0] == "companion" and name[1] in subject
+    }
+    assert {helper: ".".join(name) for helper, name in upward.items()} == {
+        "losses": "metrics.rank",
+        "binomial": "distributions.gaussian_cutoff",
+        "polynomial_folds": "polynomial",
+    }
+
+
 def is_private(name):
     return name.startswith("_") and not name.endswith("__")
 
