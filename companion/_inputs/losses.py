@@ -36,8 +36,9 @@ def per_row(loss: Loss, y: NDArray[Any], prediction: NDArray[Any]) -> Floats:
     if losses.ndim == 0:
         single = _one_at_a_time(loss, y, prediction)
         if single is None or not np.isclose(single.mean(), losses, rtol=1e-6, atol=0):
+            why = "refuses a single row" if single is None else "is no mean over the rows"
             raise ValueError(
-                "This loss is no mean over the rows, so a row has no loss of its own. Give a "
+                f"This loss {why}, so a row has no loss of its own. Give a "
                 "function that returns one loss a row, or use bounds.bootstrap_interval."
             )
         return single

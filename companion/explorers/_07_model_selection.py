@@ -15,6 +15,7 @@ from companion._display.amounts import amount
 from companion._inputs.checks import Floats, Ints
 from companion.authoring import Menu, Slider, Steps, Toggle, Update, explorer, marks, theme
 from companion.explorers import _polynomial_panels as draw
+from companion.explorers._moving_labels import moving_label
 from companion.explorers._polynomial_panels import GRID
 
 _TASK = risk.Task("sine", noise=0.3)
@@ -138,6 +139,7 @@ def _many_data_sets(axes: Axes, study: _Study) -> Callable[..., str]:
     before = [marks.line(axes, style, color=theme.LIGHT) for style in styles.values()]
     lines = [draw.series(axes, style, marker="o", markersize=5) for style in styles.values()]
     name_curves, place = draw.ends(axes, styles), marks.vertical(axes)
+    name_before = moving_label(axes, "", theme.GUIDE, ha="right")
     marks.grip(axes, "validation_share")
 
     def update(validation_share: float, test_share: float, total: int, retrain: bool) -> str:
@@ -147,6 +149,7 @@ def _many_data_sets(axes: Axes, study: _Study) -> Callable[..., str]:
             line(_VALIDATION_SHARES, level[:, int(retrain)])
             pale.set(data=(_VALIDATION_SHARES, level[:, 0]), visible=retrain)
         name_curves(*levels[:, -1, int(retrain)])
+        name_before(0.78, 2, "pale: not retrained" * retrain)
         place(validation_share)
         median, high = levels[:, _VALIDATION_SHARES.index(validation_share), int(retrain)]
         return f"The median regret is {amount(median)}, and 90% stay below {amount(high)}."

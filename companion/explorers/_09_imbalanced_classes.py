@@ -177,7 +177,7 @@ def remedies(figure: Figure, rng: np.random.Generator) -> Update:
     theme.label(plane, 6.3, 3.7, "says yes", theme.TRUTH, ha="right")
     theme.label(plane, -6.3, -3.3, "▲ positive", theme.POSITIVE, size=12)
     theme.label(plane, -6.3, -4.1, "● negative", {"color": theme.BLUE}, size=12)
-    theme.label(plane, -6.3, 3.7, "- - no remedy", theme.GUIDE, size=12)
+    name_plain = moving_label(plane, "", theme.GUIDE)
     table.set(title=f"Test set, m = {_M:,}")
     cells = _table_of_counts(table)
 
@@ -202,6 +202,7 @@ def remedies(figure: Figure, rng: np.random.Generator) -> Update:
         X_test, y_test = _examples(test_noise, prevalence)
         model, kept = untreated(prevalence), np.arange(_N)
         plain.set_data(*_half_plane(model, 0)[:2].T)
+        name_plain(-6.3, -2.3, "" if remedy == "none" else "- - no remedy")
         handle.set(data=([crossing(prevalence, k)], [0]), visible=remedy == "top k")
         if remedy == "subsample":
             kept = imbalance.subsample(y, ratio=ratio, seed=subsample_seed)

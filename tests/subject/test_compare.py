@@ -224,3 +224,12 @@ def test_equal_models_raise_about_as_many_false_alarms_as_promised(trial):
     (hits, alarms), _ = honesty.rates(trial, 300)
     assert hits > 0.92
     assert 0.01 < alarms < 0.08
+
+
+def test_a_loss_without_a_value_for_one_row_is_refused_with_its_cause():
+    from sklearn.metrics import log_loss, root_mean_squared_error
+
+    y, a, b = [0, 1, 1, 0], [0.1, 0.8, 0.4, 0.3], [0.5, 0.6, 0.9, 0.2]
+    for loss, cause in [(log_loss, "refuses a single row"), (root_mean_squared_error, "no mean")]:
+        with pytest.raises(ValueError, match=cause):
+            compare.errors(y, a, b, loss=loss)
