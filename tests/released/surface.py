@@ -1,6 +1,6 @@
 """Describe what a release offers, as plain data.
 
-At a release, `python -m tests.released.surface > tests/released/COMMIT.json` adds its snapshot,
+At a release, `python -m tests.released.surface > tests/released/VERSION.json` adds its snapshot,
 and `test_releases.py` holds every later version to it. A snapshot is never edited.
 """
 
@@ -16,6 +16,7 @@ import companion
 from companion import cli, exercises, explorers
 from companion._course import notebooks
 from companion._course.slides import decks
+from companion.authoring._explorers.controls import Control
 
 CATALOGUES = ("explorers", "exercises")
 
@@ -31,6 +32,8 @@ def arguments(function):
 def members(cls):
     """A class's public attributes, with the arguments of those that are methods."""
     names = {*dir(cls), *getattr(cls, "__dataclass_fields__", ())}
+    if issubclass(cls, Control):  # its methods serve the engine
+        names = set(cls.__dataclass_fields__)
     found = {name: getattr(cls, name, None) for name in sorted(names) if name[0] != "_"}
     return {name: arguments(m) if inspect.isfunction(m) else None for name, m in found.items()}
 
@@ -43,7 +46,8 @@ def describe(thing):
 
 def names():
     found = {}
-    for short in (module.name for module in pkgutil.iter_modules(companion.__path__)):
+    modules = [module.name for module in pkgutil.iter_modules(companion.__path__)]
+    for short in [*modules, "authoring.marks", "authoring.theme"]:
         if short[0] != "_" and short not in CATALOGUES:
             module = import_module(f"companion.{short}")
             found |= {f"{short}.{name}": describe(getattr(module, name)) for name in module.__all__}

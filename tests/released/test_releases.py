@@ -42,7 +42,7 @@ def assert_takes(now, released):
 
 @each("names")
 def test_a_public_name_keeps_its_arguments(name, released):
-    short, _, name = name.partition(".")
+    short, _, name = name.rpartition(".")
     module = import_module(f"companion.{short}")
     assert name in module.__all__
     now = surface.describe(getattr(module, name))

@@ -8,7 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
-from sklearn.metrics import accuracy_score, mean_absolute_error, roc_auc_score
+from sklearn.metrics import (
+    accuracy_score,
+    log_loss,
+    mean_absolute_error,
+    roc_auc_score,
+    root_mean_squared_error,
+)
 from sklearn.model_selection import cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
@@ -227,8 +233,6 @@ def test_equal_models_raise_about_as_many_false_alarms_as_promised(trial):
 
 
 def test_a_loss_without_a_value_for_one_row_is_refused_with_its_cause():
-    from sklearn.metrics import log_loss, root_mean_squared_error
-
     y, a, b = [0, 1, 1, 0], [0.1, 0.8, 0.4, 0.3], [0.5, 0.6, 0.9, 0.2]
     for loss, cause in [(log_loss, "refuses a single row"), (root_mean_squared_error, "no mean")]:
         with pytest.raises(ValueError, match=cause):
