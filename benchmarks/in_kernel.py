@@ -92,9 +92,9 @@ def open_and_step(opening: Callable[[], Any], slider: str, values: Any) -> tuple
     return first, median(steps)
 
 
-def wander(view: Any, steps: int) -> None:
+def wander(view: Any, steps: int, seed: int) -> None:
     """Move random sliders to random new values."""
-    rng = np.random.default_rng(steps)
+    rng = np.random.default_rng(seed)
     sliders = [widget for widget in view.controls.values() if isinstance(widget, SLIDERS)]
     while steps:
         slider = sliders[rng.integers(len(sliders))]

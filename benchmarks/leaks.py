@@ -20,6 +20,7 @@ def run(report: Report) -> None:
         with kernel() as python:
             python.run("from benchmarks.in_kernel import explorers, wander")
             python.run(f"view = explorers.{name}()\nview")
-            steps = growth(python, ["wander(view, 1000)"])
+            # Messages are read between cells. A thousand unread pictures would count as a leak.
+            steps = growth(python, [f"wander(view, 100, {seed})" for seed in range(10)])
             runs = growth(python, [f"explorers.{name}()"] * 50)
         report.row(f"`{name}`", f"{steps:.0f} MB", f"{runs:.0f} MB", met=max(steps, runs) < 30)

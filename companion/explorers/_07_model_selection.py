@@ -51,7 +51,8 @@ class _Study:
         """The winner's regret on each data set: as it was trained, and retrained."""
         fits, errors = risk.validation_errors(self.x[:, :kept], self.y[:, :kept], n, _MAX_DEGREE)
         winners = np.nanargmin(errors, axis=0), np.arange(_DATA_SETS)
-        return np.array([risk.regret(_TASK, fits)[winners], self._retrained(kept)[winners]])
+        as_trained = risk.regret(_TASK, lambda x: fits.predict(x)[winners])
+        return np.array([as_trained, self._retrained(kept)[winners]])
 
     def retraining(self, n: int, kept: int) -> str:
         before, after = self.regrets(n, kept)
