@@ -26,7 +26,9 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
-    gc.freeze()  # or each of Matplotlib's many collections of garbage walks through all the tests
+    """Matplotlib makes garbage quickly. Collect it less often, and never among the tests."""
+    gc.freeze()
+    gc.set_threshold(20_000, 5, 5)
 
 
 @pytest.hookimpl(optionalhook=True)
