@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from companion._display.kernel import request
@@ -10,25 +11,41 @@ from companion._display.kernel import request
 _Item = TypeVar("_Item")
 _PATIENCE, _PAUSE = 1.5, 0.3  # seconds before a loop's count appears, and between its updates
 
-_listeners: list[Callable[[str], None]] = []  # the outermost is told
-_counts: list[str] = []  # of the loops that are running, the outermost first
-_due = 0.0
+
+class _Work:
+    """Who listens, of whom the outermost is told, and the counts of the loops that are running."""
+
+    def __init__(self) -> None:
+        self.listeners: list[Callable[[str], None]] = []
+        self.counts: list[str] = []
+        self.due = 0.0
+
+
+@lru_cache(maxsize=1)
+def _work_of(request_id: str | None) -> _Work:
+    return _Work()
+
+
+def _work() -> _Work:
+    """Each cell or move starts afresh, since a traceback can keep a loop open that has failed."""
+    return _work_of(request().get("header", {}).get("msg_id"))
 
 
 def progress(text: str) -> None:
     """Tell the reader how far a long stage or update has come."""
-    if _listeners:
-        _listeners[0](text)
+    if listeners := _work().listeners:
+        listeners[0](text)
 
 
 @contextmanager
 def reporting_to(say: Callable[[str], None]) -> Iterator[None]:
     """Send progress to `say`, unless an enclosing block already listens."""
-    _listeners.append(say)
+    listeners = _work().listeners
+    listeners.append(say)
     try:
         yield
     finally:
-        _listeners.remove(say)
+        listeners.remove(say)
 
 
 @contextmanager
@@ -55,16 +72,16 @@ def reporting_to_cell() -> Iterator[None]:
 
 def counted(items: Iterable[_Item], total: int, unit: str) -> Iterator[_Item]:
     """Yield the items. If the loop takes long, report "3 of 10 folds" until it ends."""
-    global _due
-    if not (depth := len(_counts)):
-        _due = time.monotonic() + _PATIENCE
+    work = _work()
+    if not (depth := len(work.counts)):
+        work.due = time.monotonic() + _PATIENCE
     try:
         with reporting_to_cell():
             for done, item in enumerate(items):
-                _counts[depth:] = [f"{done:,} of {total:,} {unit}"]
-                if time.monotonic() >= _due:
-                    progress("Done so far: " + ", and ".join(_counts[:2]))
-                    _due = time.monotonic() + _PAUSE
+                work.counts[depth:] = [f"{done:,} of {total:,} {unit}"]
+                if time.monotonic() >= work.due:
+                    progress("Done so far: " + ", and ".join(work.counts[:2]))
+                    work.due = time.monotonic() + _PAUSE
                 yield item
     finally:
-        del _counts[depth:]
+        del work.counts[depth:]

@@ -6,7 +6,7 @@ import IPython
 import IPython.display
 import pytest
 
-from companion import authoring, polynomial
+from companion import authoring, compare, polynomial
 from companion._display import progress
 from companion.selection import select
 
@@ -43,6 +43,16 @@ def test_an_error_clears_the_line(cell):
         work(8)
     work()
     assert [line[-1] for line in cell.lines] == [{}, {}]
+
+
+def test_a_loop_that_a_traceback_keeps_open_does_not_take_the_next_cells_line(cell):
+    cell.request["header"] = {"msg_id": "first"}
+    with pytest.raises(ValueError, match="Degree 28") as kept:
+        compare.methods(polynomial.Model(1), polynomial.Model(28), range(40), range(40))
+    cell.request["header"] = {"msg_id": "second"}
+    work()
+    assert kept and len(cell.lines) == 2
+    assert cell.lines[1][-2] == {"text/plain": "Done so far: 2 of 3 folds, and 1 of 2 models"}
 
 
 def test_quick_work_and_stored_runs_show_nothing(cell, monkeypatch):
