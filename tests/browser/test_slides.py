@@ -162,8 +162,13 @@ def test_arrows_turn_after_the_mouse_used_a_menu_or_a_preset(deck):
     is_at(deck, EXPLORER + 1)
 
 
-def test_arrows_turn_after_a_number_was_typed(deck):
+def test_arrows_turn_after_a_number_was_typed_even_before_any_timer_has_run(deck, request):
     jump(deck, EXPLORER)
+    deck.evaluate("""() => {
+        window.timer = setTimeout;
+        setTimeout = (act, ms, ...rest) => timer(act, ms ?? 5000, ...rest);
+    }""")
+    request.addfinalizer(lambda: deck.evaluate("() => { setTimeout = timer }"))
     current(deck).locator(".widget-readout").first.fill("0.3")
     deck.keyboard.press("Enter")
     expect(current(deck)).to_contain_text("The slope is 0.30")

@@ -64,13 +64,25 @@ const slides = (() => {
     else document.documentElement.requestFullscreen();
   }
 
+  // A busy browser takes a key before it runs a timer, so a key first settles what is still due.
+  let due = null;
+  function settle() {
+    due?.();
+    due = null;
+  }
+  function soon(act) {
+    due = act;
+    setTimeout(settle);
+  }
+
   // What a key does here, or nothing if it belongs to the control that has the focus.
-  function action({ key, target, shiftKey }) {
+  function action({ key, shiftKey }) {
+    const target = document.activeElement;
     if (key === "PageDown") return () => turn(1);
     if (key === "PageUp") return () => turn(-1);
     if (target.isContentEditable || target.matches("select, textarea, input:not([type=checkbox])")) {
       // Enter must first reach the number that was typed. Then the arrows turn slides again.
-      if (key === "Enter" && !target.matches("select, textarea")) setTimeout(() => target.blur());
+      if (key === "Enter" && !target.matches("select, textarea")) soon(() => target.blur());
       return key === "Escape" ? () => target.blur() : undefined;
     }
     if (/^\d$/.test(key)) return () => { typed = (number + key).slice(-3); show(index); };
@@ -95,6 +107,7 @@ const slides = (() => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
     [number, typed] = [typed, ""];
     if (number) show(index);
+    settle();
     const act = action(event);
     if (!act) return;
     event.preventDefault();
@@ -111,7 +124,7 @@ const slides = (() => {
     if (!press?.target.closest(".noUi-target, button, summary")) return;
     const still = Math.abs(event.clientX - press.clientX) < 3;
     const handle = still && press.target.closest("[role=slider]");
-    setTimeout(() => {
+    soon(() => {
       if (handle) handle.focus();
       else if (!byId("overview").open) document.activeElement.blur();
     });
