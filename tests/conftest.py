@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from companion import _sandbox
+from companion._display import progress
 from tests.contents import HOUSE_STYLE
 
 TESTS = Path(__file__).parent
@@ -45,6 +46,12 @@ def pytest_runtest_makereport(item):
         cure = "A fork with content of its own sets house_style = false in pyproject.toml."
         report.sections.append(("House style", f"This course's rule: {rule}.\n{cure}"))
     return report
+
+
+@pytest.fixture(autouse=True)
+def fresh_progress():
+    """Each test is a new cell: a loop that failed in an earlier one may still be open."""
+    progress._work_of.cache_clear()
 
 
 @pytest.fixture

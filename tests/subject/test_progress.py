@@ -46,7 +46,6 @@ def test_an_error_clears_the_line(cell):
 
 
 def test_a_loop_that_a_traceback_keeps_open_does_not_take_the_next_cells_line(cell):
-    cell.request["header"] = {"msg_id": "first"}
     with pytest.raises(ValueError, match="Degree 28") as kept:
         compare.methods(polynomial.Model(1), polynomial.Model(28), range(40), range(40))
     cell.request["header"] = {"msg_id": "second"}
