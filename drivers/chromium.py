@@ -58,9 +58,10 @@ def new_page(browser, outside, *, width=1280, height=720, **options):
     return page
 
 
-# Contrast takes axe a millisecond a word of code, and is the same for all text of one look.
+# Contrast takes axe a millisecond a word of code, and is the same for all words of one look. So it
+# judges the first of each look. Any other text, such as a symbol, stands only for itself.
 _AXE = """async ([selector, tags]) => {
-    const parts = [...document.querySelectorAll(selector)], looks = new Map(), grounds = new Map();
+    const judged = new Set(), grounds = new Map();
     const ground = element => {
         if (element && !grounds.has(element)) {
             const {background, opacity, position} = getComputedStyle(element);
@@ -70,19 +71,20 @@ _AXE = """async ([selector, tags]) => {
         }
         return grounds.get(element) ?? "";
     };
-    for (const element of parts.flatMap(part => [...part.querySelectorAll("*")])) {
-        const words = [...element.childNodes].some(n => n.nodeType === 3 && /\\w\\w/.test(n.data));
-        if (!(words || element.value) || !element.checkVisibility()) continue;
+    const applies = axe.appliesTo ??= axe.utils.getRule("color-contrast").matches;
+    const matches = (element, ...rest) => {
+        const texts = [...element.childNodes].filter(node => node.nodeType === Node.TEXT_NODE);
+        const text = texts.map(node => node.data).join("").trim();
+        if (!text) return "value" in element && applies(element, ...rest);
         const {color, fontSize, fontWeight} = getComputedStyle(element);
-        looks.set(`${[element.localName, color, fontSize, fontWeight, ground(element)]}`, element);
-    }
-    const options = {preload: false, resultTypes: ["violations"]};
-    const rules = {"color-contrast": {enabled: false}};
-    const runs = [
-        await axe.run(parts, {...options, runOnly: tags, rules}),
-        await axe.run([...looks.values()], {...options, runOnly: ["color-contrast"]}),
-    ];
-    return runs.flatMap(run => run.violations).flatMap(({id, nodes}) =>
+        const kind = /\\w\\w/.test(text) || text;
+        const look = [kind, color, fontSize, fontWeight, ground(element)].join();
+        return !judged.has(look) && applies(element, ...rest) && Boolean(judged.add(look));
+    };
+    axe.configure({rules: [{id: "color-contrast", matches}]});
+    const options = {runOnly: tags, preload: false, resultTypes: ["violations"]};
+    const {violations} = await axe.run([...document.querySelectorAll(selector)], options);
+    return violations.flatMap(({id, nodes}) =>
         nodes.map(node => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`));
 }"""
 

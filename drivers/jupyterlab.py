@@ -166,13 +166,9 @@ def wait_until_drawn(image):
 
 
 def frame(explorer):
-    """A digest of the picture on screen, or None while it loads."""
+    """The address of the picture on screen, which holds its file, or None while it loads."""
     return picture(explorer).evaluate(
-        """async image => {
-            if (!image.complete || !image.naturalWidth) return null;
-            const file = new TextEncoder().encode(image.currentSrc);
-            return new Uint8Array(await crypto.subtle.digest("SHA-1", file)).join();
-        }"""
+        "image => image.complete && image.naturalWidth ? image.currentSrc : null"
     )
 
 

@@ -117,11 +117,23 @@ def test_a_printed_page_shows_its_proofs_and_no_verdicts(site, page):
     assert page.locator("details[open]").count() == 0
 
 
-def test_the_check_of_contrast_finds_one_pale_word_among_many(page):
+PALE = [
+    "<div style='color: #bbb'><span>odd</span></div>",
+    "<div style='background: #222'><span>odd</span></div>",
+    "<div style='opacity: 0.2'><span>odd</span></div>",
+    "<p style='color: #bbb'>σ = μ</p>",
+    "<p style='color: #bbb'><span>x</span> <span>a b</span> <span>y</span></p>",
+    "<p style='color: #bbb'><span aria-disabled='true'>off</span> <span>on</span></p>",
+    "<input aria-label='n' value='10' style='color: #bbb; height: 30px'>",
+]
+
+
+def test_the_quick_check_of_contrast_finds_one_pale_text_among_many(page):
     words = "<span>word</span> " * 50
-    for odd, found in [("", 0), ("color: #bbb", 1), ("background: #222", 1), ("opacity: 0.2", 1)]:
-        page.set_content(f"<main>{words}<div style='{odd}'><span>odd</span></div>{words}</main>")
-        assert len(chromium.violations(page, "main")) == found
+    for odd in ["", *PALE]:
+        page.set_content(f"<main>{words}{odd}{words}</main>")
+        found = [violation.partition(":")[0] for violation in chromium.violations(page, "main")]
+        assert found == ["color-contrast"] * bool(odd), odd
     assert {"document-title", "html-has-lang"} < {
         v.split(":")[0] for v in chromium.violations(page)
     }
