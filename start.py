@@ -52,10 +52,13 @@ def main(arguments: list) -> int:
         set_up(testing)
     except KeyboardInterrupt:
         sys.exit("\nThe set-up was interrupted. Run this command again to start it afresh.")
+    # pip points to the clone in a .pth file, which Python can skip (in iCloud) or misread.
+    places = [("PATH", PYTHON.parent), ("PYTHONPATH", ROOT)]
     if testing:
         os.chdir(ROOT)
+        places.append(("PYTHONPATH", ROOT / "tests" / "startup"))
         by_file = ["--dist=loadscope", "--no-loadscope-reorder"]  # the slow browser tests go early
-        module = ["pytest", "-n", "auto", *by_file, *arguments[1:]]
+        module = ["pytest", "-n", "logical", *by_file, *arguments[1:]]
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or a hundred processes compile the same
         os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # one core each
     elif not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
@@ -63,8 +66,7 @@ def main(arguments: list) -> int:
     else:
         module = ["companion", *arguments]
     command = [str(PYTHON), "-P", "-m", *module]
-    # pip points to the clone in a .pth file, which Python can skip (in iCloud) or misread.
-    for variable, place in (("PATH", PYTHON.parent), ("PYTHONPATH", ROOT)):
+    for variable, place in places:
         os.environ[variable] = os.pathsep.join(filter(None, [str(place), os.environ.get(variable)]))
     if os.name != "nt":
         os.execv(PYTHON, command)

@@ -6,6 +6,7 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 from playwright.sync_api import expect
@@ -15,6 +16,7 @@ from drivers.servers import running
 
 COMPANION_LAB = (sys.executable, "-m", "companion", "lab")
 PANEL = "window.jupyterapp.shell.currentWidget"
+POLLING = 50  # ms; by default Playwright has the page painted at every look
 
 
 @contextmanager
@@ -51,8 +53,12 @@ class Lab:
             return json.loads(response.read() or "null")
 
     def close_kernels(self):
-        for session in self.api("sessions"):
-            self.api(f"sessions/{session['id']}", "DELETE")
+        for kernel in self.api("kernels"):
+            try:
+                self.api(f"kernels/{kernel['id']}", "DELETE")
+            except HTTPError as error:
+                if error.code != 404:  # slides end their own kernel as the page leaves
+                    raise
 
     def open(self, page, name, proxy=None):
         """Open one notebook of `folder`, alone in a new workspace, and wait for its kernel."""
@@ -68,9 +74,22 @@ def close_all(page):
 
 
 def switch_to(page, name):
-    """Show another notebook, and no other, in a page that has JupyterLab loaded already."""
+    """Show another notebook, and no other, in a page that has JupyterLab loaded already.
+
+    It takes over the kernel of the one before, emptied, since a new one takes seconds to import.
+    """
+    empty = "__import__('ipywidgets').Widget.close_all(); get_ipython().reset()"
+    kernel = page.evaluate(
+        f"""async code => {{
+            const kernel = {PANEL}?.sessionContext?.session?.kernel;
+            await kernel?.requestExecute({{code, silent: true}}).done;
+            return kernel && {{id: kernel.id}};
+        }}""",
+        empty,
+    )
     close_all(page)
-    page.evaluate("path => { jupyterapp.commands.execute('docmanager:open', {path}) }", name)
+    options = {"path": name} | ({"kernel": kernel} if kernel else {})
+    page.evaluate("options => { jupyterapp.commands.execute('docmanager:open', options) }", options)
     return Notebook(page, name)
 
 
@@ -83,6 +102,7 @@ class Notebook:
             f"""name => window.jupyterapp && {PANEL}?.context?.path === name && {PANEL}.isRevealed
                 && {PANEL}.sessionContext.session?.kernel?.connectionStatus === "connected" """,
             arg=name,
+            polling=POLLING,
         )
         page.locator("#jupyterlab-splash").wait_for(state="detached")
         page.evaluate(f"{PANEL}.sessionContext.session.kernel.info.then(() => null)")
@@ -108,7 +128,7 @@ class Notebook:
 
     def finish(self):
         """Wait for the last cell, and fail if any raised or warned."""
-        self.page.wait_for_function("window.ran")
+        self.page.wait_for_function("window.ran", polling=POLLING)
         outputs = [output for cell in self.cells() for output in cell["outputs"]]
         assert [
             o for o in outputs if o["output_type"] == "error" or o.get("name") == "stderr"
@@ -117,6 +137,18 @@ class Notebook:
     def run_all(self):
         self.start_all()
         self.finish()
+
+    def drop_text(self):
+        """Delete the Markdown cells, which make every step of the browser slow."""
+        self.page.evaluate(
+            f"""() => {{
+                const model = {PANEL}.model.sharedModel;
+                model.transact(() => {{
+                    for (let index = model.cells.length; index--; )
+                        if (model.cells[index].cell_type === "markdown") model.deleteCell(index);
+                }}, false);
+            }}"""
+        )
 
     def save(self):
         self.page.evaluate(f"{PANEL}.context.save()")

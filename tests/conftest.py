@@ -27,15 +27,15 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
-    """Matplotlib makes garbage quickly. Collect it less often, and never among the tests."""
+    """Matplotlib makes garbage quickly. Spare the collector the tests and their libraries."""
     gc.freeze()
-    gc.set_threshold(20_000, 5, 5)
 
 
-@pytest.hookimpl(optionalhook=True)
+@pytest.hookimpl(optionalhook=True, wrapper=True)
 def pytest_xdist_auto_num_workers(config):
     """A browser test often waits, so with them one more worker keeps the cores busy."""
-    return (os.cpu_count() or 1) + ("not browser" not in config.option.markexpr)
+    cores, chosen = (yield), "PYTEST_XDIST_AUTO_NUM_WORKERS" in os.environ
+    return cores + (not chosen and "not browser" not in config.option.markexpr)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -40,6 +40,7 @@ def toy(figure, kind):
     left, right = figure.subplots(1, 2)
     left.set(xlim=(-0.1, 2.1), ylim=(0, 1), title=kind)
     right.set(xscale="log", xlim=(5, 20_000), ylim=(-1, 11))
+    right.xaxis.set_visible(False)  # its many ticks are slow to draw
     place, bars = marks.vertical(left), marks.bars(left, theme.ESTIMATE)
     size, point = marks.vertical(right), marks.points(right, theme.TRUTH)
     marks.grip(left, "a")

@@ -1,6 +1,7 @@
 """The course in JupyterLab, as a student meets it."""
 
 import json
+import shutil
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
@@ -30,11 +31,18 @@ MODEL, PREDICTION = "03_tail_bounds", "exercises.predict_markov"
 
 
 @pytest.fixture(scope="module")
-def page(browser, lab_server):
+def lab(lab_server):
+    """Kernels outlive a test here: the next notebook takes over. nbval gives each a new one."""
+    yield lab_server
+    lab_server.close_kernels()
+
+
+@pytest.fixture(scope="module")
+def page(browser, lab):
     """One JupyterLab for all these tests, since loading it takes longer than most of them."""
     outside = []
     page = chromium.new_page(browser, outside)
-    page.goto(f"{lab_server.url}lab/workspaces/shared?token={lab_server.token}")
+    page.goto(f"{lab.url}lab/workspaces/shared?token={lab.token}")
     page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
     yield page
     page.context.close()
@@ -66,11 +74,29 @@ def assert_stills(notebook, names):
         expect(cell.locator(".jp-OutputArea")).not_to_contain_text("widget")
 
 
+def assert_typeset(notebook):
+    """The last displayed formula is set, in a font that needs no network, and none has an error."""
+    page, cells = notebook.page, enumerate(notebook.cells())
+    formulas = [
+        i for i, cell in cells if cell["cell_type"] == "markdown" and "$$" in cell["source"]
+    ]
+    if formulas:
+        last = notebook.cell(formulas[-1])
+        expect(last.locator("mjx-container[display=true]").first).to_be_attached()
+        page.wait_for_function(
+            "[...document.fonts].some(font => /MJX/.test(font.family) && font.status === 'loaded')"
+        )
+    assert page.locator("mjx-merror, [data-mjx-error]").all_text_contents() == []
+
+
 @pytest.mark.parametrize("name", contents.NOTEBOOKS)
 def test_a_notebook_shows_stills_then_runs_and_every_explorer_follows_a_slider(lab, page, name):
-    notebook = switch_to(page, f"{name}.ipynb")
+    copy = shutil.copy(lab.folder / f"{name}.ipynb", lab.folder / f"copy of {name}.ipynb")
+    notebook = switch_to(page, copy.name)
     assert_stills(notebook, contents.opened(name))
     notebook.run_all()
+    assert_typeset(notebook)
+    notebook.drop_text()
     shown = notebook.explorer_cells()
     assert {explorer for explorer, _ in shown} >= set(contents.opened(name))
     for _, index in shown:
@@ -83,7 +109,6 @@ def test_a_notebook_shows_stills_then_runs_and_every_explorer_follows_a_slider(l
         expect(explorer.get_by_role("alert")).to_have_count(0)
     if shown:
         assert chromium.violations(page, ".companion-explorer") == []
-    assert page.locator("mjx-merror, [data-mjx-error]").all_text_contents() == []
 
 
 def test_the_address_needs_its_token_and_opens_the_first_notebook(lab, new_page):
@@ -94,16 +119,6 @@ def test_the_address_needs_its_token_and_opens_the_first_notebook(lab, new_page)
     Notebook(page, notebooks.FIRST)
     assert page.evaluate("jupyterapp.commands.execute('apputils:display-notifications')") is None
     expect(page.get_by_text("No notifications")).to_be_visible()  # such as Jupyter's news
-
-
-@pytest.mark.house_style
-def test_formulas_are_typeset_with_no_network(lab, page):
-    notebook = switch_to(page, f"{MODEL}.ipynb")
-    index = next(i for i, cell in enumerate(notebook.cells()) if "$$" in cell["source"])
-    expect(notebook.cell(index).locator("mjx-container[display=true]").first).to_be_visible()
-    page.wait_for_function(
-        "[...document.fonts].some(font => /MJX/.test(font.family) && font.status === 'loaded')"
-    )
 
 
 @pytest.mark.house_style

@@ -31,7 +31,7 @@ line()
 """
 TALK = [
     new_markdown_cell("# A talk\nOn $x^2$"),
-    new_code_cell("from companion import authoring"),
+    new_code_cell("import os\nfrom companion import authoring\nos.environ['COMPANION_DPI'] = '50'"),
     new_markdown_cell("## Lines\nA line has a slope."),
     new_code_cell("authoring.Prediction('line', 'Up?', right={'Yes': 'So.'}, wrong={'No': 'Oh.'})"),
     new_code_cell(LINE),

@@ -1,35 +1,36 @@
-"""A student uploads files to notebook 11, as on Binder."""
+"""A student uploads files to the explorer of notebook 11, as on Binder."""
 
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 from drivers.jupyterlab import changed, frame
+from tests.browser.test_jupyterlab import write
 
 SAVED = Path(__file__).parents[1] / "tables" / "libreoffice"
 GOOD = "<b>x</b>;$a_$ and $b$\n1;0,9\n0;0,75\n1;0,5\n0;0,25\n"
 
 
-def upload(explorer, name, content):
-    with explorer.page.expect_file_chooser() as chooser:
-        explorer.get_by_role("button", name="Upload a table").click()
-    chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
-
-
 def test_uploads_sheets_and_paths(lab, page, tmp_path):
-    notebook = lab.open(page, "11_your_own_data.ipynb")
+    notebook = lab.open(page, write(lab, "upload.ipynb", "explorers.own_scores()"))
     notebook.run_all()
     explorer = notebook.explorer("own_scores")
     summary, example = explorer.locator(".companion-summary"), frame(explorer)
 
-    upload(explorer, "good.csv", GOOD.encode("utf-16"))
+    def upload(name, content):
+        (tmp_path / name).write_bytes(content)
+        with page.expect_file_chooser() as chooser:
+            explorer.get_by_role("button", name="Upload a table").click()
+        chooser.value.set_files(tmp_path / name)
+
+    upload("good.csv", GOOD.encode("utf-16"))
     expect(summary).to_contain_text("AUC 0.750")
     expect(summary).to_contain_text('"$a_$ and $b$"')
     expect(explorer.get_by_label("labels")).to_have_value("<b>x</b>")
     changed(explorer, example)
     good = frame(explorer)
 
-    upload(explorer, "bad.csv", b"label,score\n1,0,9\n0,0,75\n")
+    upload("bad.csv", b"label,score\n1,0,9\n0,0,75\n")
     expect(summary.get_by_role("alert")).to_contain_text('Row 2 has "9" in column 3')
     assert frame(explorer) == good
 
@@ -41,11 +42,11 @@ def test_uploads_sheets_and_paths(lab, page, tmp_path):
 
     # More than the 10 MB at which a server drops a websocket unless it is told otherwise.
     rows = "".join(f"{i % 2},{i},{'x' * 1000}\n" for i in range(12_000))
-    upload(explorer, "large.csv", f"label,score,remark\n{rows}".encode())
+    upload("large.csv", f"label,score,remark\n{rows}".encode())
     expect(summary).to_contain_text("large.csv: 12,000 rows")
     expect(summary).to_contain_text("θ = 6000: TP 3,000")
 
-    upload(explorer, "book.xlsx", (SAVED / "info-first.xlsx").read_bytes())
+    upload("book.xlsx", (SAVED / "info-first.xlsx").read_bytes())
     expect(summary.get_by_role("alert")).to_contain_text('To read "test", set sheet')
     explorer.get_by_label("sheet").select_option("test")
     expect(explorer.locator(".companion-preview")).to_contain_text("001A")
