@@ -179,6 +179,6 @@ def same(expected: Any, given: Any, tolerance: float) -> bool:
             and len(given) == len(expected)
             and all(same(a, b, tolerance) for a, b in zip(expected, given, strict=True))
         )
-    if isinstance(expected, float) and isinstance(given, float):
+    if isinstance(expected, float) and isinstance(given, float) and given != expected:
         return bool(np.isclose(given, expected, tolerance, tolerance / 100, equal_nan=True))
     return type(given) is type(expected) and bool(given == expected)

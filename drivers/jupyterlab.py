@@ -28,13 +28,19 @@ def serve(home, command=COMPANION_LAB):
         port = probe.getsockname()[1]
     options = [f"--port={port}", "--no-browser", "--LabApp.expose_app_in_browser=True"]
     log = home / "server.log"
-    with running([*command, str(home / "course"), *options], log, "is running at"):
-        while not (written := [f for f in home.glob("RUNTIME/jpserver-*.json") if f.read_text()]):
-            time.sleep(0.05)  # the log can be a moment ahead of the file
-        (info,) = written
+    with running([*command, str(home / "course"), *options], log, "is running at") as (process, _):
+        while not _listens(port):  # it says so, and writes its file, before it listens
+            assert process.poll() is None, log.read_text()
+            time.sleep(0.05)
+        (info,) = home.glob("RUNTIME/jpserver-*.json")
         server = Lab(json.loads(info.read_text()), home / "course", log)
         yield server
         server.close_kernels()
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 class Lab:
@@ -137,6 +143,11 @@ class Notebook:
     def run_all(self):
         self.start_all()
         self.finish()
+
+    def wait_for_every_cell(self):
+        """JupyterLab fills in the cells that are out of sight only when it has time."""
+        filled = f"{PANEL}.content.widgets.every(cell => !cell.isPlaceholder())"
+        self.page.wait_for_function(filled, polling=POLLING)
 
     def drop_text(self):
         """Delete the Markdown cells, which make every step of the browser slow."""

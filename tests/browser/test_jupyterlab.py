@@ -28,6 +28,8 @@ from drivers.jupyterlab import (
 from tests import contents
 
 MODEL, PREDICTION = "03_tail_bounds", "exercises.predict_markov"
+SAVED = contents.ROOT / "tests" / "tables" / "libreoffice"
+GOOD = "<b>x</b>;$a_$ and $b$\n1;0,9\n0;0,75\n1;0,5\n0;0,25\n"
 
 
 @pytest.fixture(scope="module")
@@ -42,8 +44,8 @@ def page(browser, lab):
     """One JupyterLab for all these tests, since loading it takes longer than most of them."""
     outside = []
     page = chromium.new_page(browser, outside)
-    page.goto(f"{lab.url}lab/workspaces/shared?token={lab.token}")
-    page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
+    page.goto(f"{lab.url}?token={lab.token}")
+    Notebook(page, notebooks.FIRST)  # where the printed address must lead
     yield page
     page.context.close()
     assert outside == []
@@ -77,6 +79,7 @@ def assert_stills(notebook, names):
 def assert_typeset(notebook):
     """The last displayed formula is set, in a font that needs no network, and none has an error."""
     page, cells = notebook.page, enumerate(notebook.cells())
+    notebook.wait_for_every_cell()
     formulas = [
         i for i, cell in cells if cell["cell_type"] == "markdown" and "$$" in cell["source"]
     ]
@@ -111,14 +114,12 @@ def test_a_notebook_shows_stills_then_runs_and_every_explorer_follows_a_slider(l
         assert chromium.violations(page, ".companion-explorer") == []
 
 
-def test_the_address_needs_its_token_and_opens_the_first_notebook(lab, new_page):
-    page = new_page()
+def test_the_address_needs_its_token_and_no_news_pops_up(lab, page):
     with pytest.raises(HTTPError, match="403"):
         build_opener(ProxyHandler({})).open(f"{lab.url}api/contents")
-    page.goto(f"{lab.url}?token={lab.token}")
-    Notebook(page, notebooks.FIRST)
     assert page.evaluate("jupyterapp.commands.execute('apputils:display-notifications')") is None
-    expect(page.get_by_text("No notifications")).to_be_visible()  # such as Jupyter's news
+    expect(page.get_by_text("No notifications")).to_be_visible()
+    page.get_by_role("button", name="Hide notifications").click()
 
 
 @pytest.mark.house_style
@@ -295,6 +296,60 @@ def test_a_prediction_is_answered_wrongly_then_rightly_by_keyboard(lab, page, ru
 
     choose(wrong, "No.", "Enter")
     choose(right, "Yes.", "Space", "Tab" if right > wrong else "Shift+Tab")
+
+
+def test_uploads_sheets_and_paths(lab, page, tmp_path):
+    notebook = switch_to(page, write(lab, "upload.ipynb", "explorers.own_scores()"))
+    notebook.run_all()
+    explorer = notebook.explorer("own_scores")
+    summary, example = explorer.locator(".companion-summary"), frame(explorer)
+
+    def upload(name, content):
+        (tmp_path / name).write_bytes(content)
+        with page.expect_file_chooser() as chooser:
+            explorer.get_by_role("button", name="Upload a table").click()
+        chooser.value.set_files(tmp_path / name)
+
+    upload("good.csv", GOOD.encode("utf-16"))
+    expect(summary).to_contain_text("AUC 0.750")
+    expect(summary).to_contain_text('"$a_$ and $b$"')
+    expect(explorer.get_by_label("labels")).to_have_value("<b>x</b>")
+    changed(explorer, example)
+    good = frame(explorer)
+
+    upload("bad.csv", b"label,score\n1,0,9\n0,0,75\n")
+    expect(summary.get_by_role("alert")).to_contain_text('Row 2 has "9" in column 3')
+    assert frame(explorer) == good
+
+    readout = explorer.locator(".widget-readout").first
+    readout.fill("0.77")
+    readout.press("Enter")
+    expect(summary).to_contain_text("good.csv: 4 rows")
+    expect(summary).to_contain_text("θ = 0.77: TP 1, FP 0")
+
+    # More than the 10 MB at which a server drops a websocket unless it is told otherwise.
+    rows = "".join(f"{i % 2},{i},{'x' * 1000}\n" for i in range(12_000))
+    upload("large.csv", f"label,score,remark\n{rows}".encode())
+    expect(summary).to_contain_text("large.csv: 12,000 rows")
+    expect(summary).to_contain_text("θ = 6000: TP 3,000")
+
+    upload("book.xlsx", (SAVED / "info-first.xlsx").read_bytes())
+    expect(summary.get_by_role("alert")).to_contain_text('To read "test", set sheet')
+    explorer.get_by_label("sheet").select_option("test")
+    expect(explorer.locator(".companion-preview")).to_contain_text("001A")
+    explorer.get_by_label("positive class").select_option("ill")
+    expect(summary).to_contain_text('book.xlsx: 50 rows. In "True label", "ill" against "well"')
+    button = explorer.get_by_role("button", name="Upload a table")
+    expect(button).to_have_text("Upload a table, up to 50 MB")
+
+    path, box = tmp_path / "mine.csv", explorer.get_by_label("or give a path")
+    box.fill(str(path))
+    box.press("Enter")
+    expect(summary).to_contain_text("There is no file")
+    for rows, auc in [("1,2\n0,1\n", "AUC 1.000"), ("1,1\n0,2\n", "AUC 0.000")]:
+        path.write_text(f"label,score\n{rows}")
+        box.press("Enter")
+        expect(summary).to_contain_text(auc)
 
 
 def tab_to(target, key="Tab"):

@@ -9,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from drivers import slides
-from drivers.jupyterlab import PANEL
+from drivers.jupyterlab import PANEL, until
 from drivers.slides import current, faults, jump, marked, open_deck
 from tests.browser.test_slides import LINE, follows_a_drag
 from tests.contents import ROOT
@@ -59,6 +59,7 @@ def test_the_lecture_of_the_manual_is_written_in_jupyterlab_and_presented(lab, n
     notebook.run_all()
     notebook.save()
     notebook.page.close()
+    lab.close_kernels()
     (plan,) = re.findall(r"```toml\n(.*?)```", MANUAL, re.S)
     (lab.folder / "lectures" / "week-1.toml").write_text(plan)
 
@@ -91,6 +92,7 @@ def test_the_lecture_of_the_manual_is_written_in_jupyterlab_and_presented(lab, n
     current(page).get_by_text("Hint").click()
     expect(page.get_by_text("Solve for n.")).to_be_visible()
     page.goto("about:blank")
+    until(page, lambda: not lab.api("kernels"), "leaving did not end the kernel")
 
 
 DIAGRAM = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 10"><circle r="5"/></svg>'

@@ -219,15 +219,17 @@ def test_slides_pass_wcag(deck, number):
 
 
 def test_a_reload_stays_on_its_slide_and_leaks_no_kernel(server, page):
+    slow = new_code_cell("import time\ntime.sleep(1)\nprint('Awake')", metadata=marked("slide"))
+    nbformat.write(new_notebook(cells=[TALK[0], slow]), server.log.with_name("slow.ipynb"))
     others = set(server.kernels())
-    open_deck(page, server.address)
+    open_deck(page, server.address_of("slow"))
     (first,) = set(server.kernels()) - others
-    jump(page, EXPLORER)
+    jump(page, 2)
     page.reload(wait_until="commit")  # once more before the page has arrived
     page.locator(".slide").first.wait_for(state="attached")
     page.reload()
     wait_until_live(page)
-    is_at(page, EXPLORER)
+    is_at(page, 2)
     until(page, lambda: len(set(server.kernels()) - others) == 1, "a kernel was left running")
     assert first not in server.kernels()
     page.goto("about:blank")
@@ -266,6 +268,7 @@ def test_a_kernel_that_crashes_is_reported_and_a_reload_cures_it(server, page):
     page.reload()
     wait_until_live(page)
     expect(page.locator("#notice")).to_be_empty()
+    is_at(page, EXPLORER)
     follows_a_drag(page)
     page.goto("about:blank")
 
@@ -310,6 +313,7 @@ def test_only_a_person_keeps_the_kernel_of_a_public_server_alive(page, tmp_path)
         write_talk(lab.folder, new_code_cell(CHATTER, metadata=marked("slide")))
         open_deck(page, f"{lab.url}slides/talk?token={lab.token}#{PREDICTION}")
         (lab.folder / "live").touch()
+        is_at(page, PREDICTION)
         vote = current(page).locator("summary").first
 
         def keep_up(act):
@@ -327,12 +331,3 @@ def test_only_a_person_keeps_the_kernel_of_a_public_server_alive(page, tmp_path)
         last = lab.api("status")["last_activity"]
         page.wait_for_timeout(4000)  # longer than the page's own timer
         assert lab.api("status")["last_activity"] == last
-
-
-def test_the_same_slides_open_under_jupyterlab_as_on_binder(lab, page):
-    write_talk(lab.folder)
-    open_deck(page, f"{lab.url}slides/talk?token={lab.token}#{EXPLORER}")
-    is_at(page, EXPLORER)
-    follows_a_drag(page)
-    page.goto("about:blank")
-    until(page, lambda: not lab.api("kernels"), "leaving did not end the kernel")
