@@ -1,6 +1,7 @@
 """The course in JupyterLab, as a student meets it."""
 
 import json
+import re
 import shutil
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
@@ -80,9 +81,8 @@ def assert_typeset(notebook):
     """The last displayed formula is set, in a font that needs no network, and none has an error."""
     page, cells = notebook.page, enumerate(notebook.cells())
     notebook.wait_for_every_cell()
-    formulas = [
-        i for i, cell in cells if cell["cell_type"] == "markdown" and "$$" in cell["source"]
-    ]
+    texts = {i: cell["source"] for i, cell in cells if cell["cell_type"] == "markdown"}
+    formulas = [i for i, text in texts.items() if "$$" in re.sub(r"(?s)(`+).*?\1", "", text)]
     if formulas:
         last = notebook.cell(formulas[-1])
         expect(last.locator("mjx-container[display=true]").first).to_be_attached()
