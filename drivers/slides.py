@@ -126,7 +126,7 @@ _INSPECT = """(numbers, faults) => {
         hidden.forEach(fragment => fragment.classList.add("shown"));
         const here = faults(slide);
         for (const option of slide.querySelectorAll(".companion-prediction details:not([open])")) {
-            option.open = true;
+            option.querySelector("summary").click();
             option.dispatchEvent(new Event("toggle"));
             here.push(...faults(slide));
         }

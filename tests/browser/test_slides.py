@@ -206,10 +206,16 @@ def test_a_prediction_reveals_one_answer_at_a_time(deck):
     options = current(deck).locator("details")
     expect(current(deck).locator("details[open]")).to_have_count(0)
     options.first.locator("summary").click()
+    expect(options.first.locator("summary")).not_to_be_focused()  # a moment after the click
     options.last.locator("summary").press("Space")
     expect(options.first).to_have_js_property("open", False)
     expect(options.last).to_have_js_property("open", True)
     is_at(deck, PREDICTION)
+
+    # A busy browser takes several clicks before it reports what the first one opened.
+    options.locator("summary").evaluate_all("([a, b]) => [b, a, b].forEach(one => one.click())")
+    deck.evaluate("new Promise(done => setTimeout(done, 50))")
+    assert options.evaluate_all("all => all.map(option => option.open)") == [False, True]
 
 
 @pytest.mark.parametrize("number", [1, PREDICTION, EXPLORER])

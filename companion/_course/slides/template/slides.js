@@ -132,11 +132,13 @@ const slides = (() => {
   addEventListener("change", event => { if (press) event.target.blur(); }, true);
 
   // One answer of a prediction is open at a time, since all together would not fit.
-  addEventListener("toggle", ({ target }) => {
-    const prediction = target.open && target.closest(".companion-prediction");
-    if (prediction) all("details", prediction).forEach(other => { other.open = other === target; });
-    fit();
+  // A key on an option clicks it too. Its `toggle` comes too late to tell which was chosen last.
+  addEventListener("click", ({ target }) => {
+    const chosen = target.closest(".companion-prediction details");
+    if (!chosen) return;
+    for (const option of all("details", chosen.parentElement)) option.open &&= option === chosen;
   }, true);
+  addEventListener("toggle", fit, true);
 
   addEventListener("hashchange", () => show(inAddress()));
   addEventListener("resize", fit);
