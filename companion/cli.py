@@ -70,11 +70,12 @@ def _run(given: argparse.Namespace, lab_options: list[str]) -> int:
         from companion._course.lite import lite
 
         return lite(given.directory, pyodide=given.pyodide, publish_hidden=given.publish_hidden)
-    from companion._course.outputs import refresh
-    from companion._course.slides.decks import notebook
+    from companion._course.refresh import refresh
+    from companion._course.slides.decks import find
 
     course = notebooks.working_folder()
-    named = [notebook(os.path.expanduser(what), Path.cwd(), course) for what in given.notebooks]
+    names = map(os.path.expanduser, given.notebooks)
+    named = [find(what, course, [Path.cwd()], [".ipynb"]) for what in names]
     return refresh(named or notebooks.with_template(course))
 
 

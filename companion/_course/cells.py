@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -14,6 +14,9 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _HEADING = re.compile(r"\s*(#{1,6})[ \t]+(.+?)(?:[ \t]+#+)?[ \t]*(?:\n|$)")
 _MAKERS = {"explorer": "explorer", "Prediction": "prediction"}  # in companion.authoring
 _QUESTIONS = {"Number", "Choice", "Prediction", "code"}
+_CATALOGUES = {"explorers", "exercises"}
+
+Numbered = tuple[int, NotebookNode]
 
 
 def split_heading(cell: NotebookNode) -> tuple[int, str, str]:
@@ -60,6 +63,17 @@ def shown_by(output: NotebookNode) -> str:
     if 'class="companion-prediction"' in output.get("data", {}).get("text/html", ""):
         return "prediction"
     return next((kind for kind in ("explorer", "still") if kind in mark(output)), "text")
+
+
+def explorers_in(cell: NotebookNode) -> list[NotebookNode]:
+    return [output for output in cell.get("outputs", []) if shown_by(output) == "explorer"]
+
+
+def strip_widgets(notebook: Mapping[str, Any]) -> None:
+    """Keep only each widget's still or text: the rest shows as an error once its kernel is gone."""
+    notebook.get("metadata", {}).pop("widgets", None)
+    for output in (o for cell in notebook.get("cells", []) for o in cell.get("outputs", [])):
+        output.get("data", {}).pop(WIDGET_VIEW, None)
 
 
 def statements(cell: NotebookNode) -> list[ast.stmt]:
@@ -111,7 +125,7 @@ def defines_question(cell: NotebookNode) -> bool:
     return False
 
 
-def exercises_used(cell: NotebookNode) -> dict[str, str]:
+def _exercises_used(cell: NotebookNode) -> dict[str, str]:
     """Each name that is used as an exercise would be, and the name that its check is given."""
     found: dict[str, str] = {}
     for node in _nodes(cell):
@@ -141,9 +155,25 @@ def bindings(cell: NotebookNode) -> dict[str, ast.AST]:
     return found
 
 
-def aliases(cell: NotebookNode) -> dict[str, str]:
-    """The names that are only given to something with another name."""
-    return {name: _last_name(value) for name, value in bindings(cell).items() if _last_name(value)}
+def attempts(
+    cells: Sequence[NotebookNode], known: Iterable[str]
+) -> Iterator[tuple[NotebookNode, list[str], dict[str, NotebookNode]]]:
+    """Each cell, the `known` exercises that it uses, and the cell that sets each name it checks."""
+    called, homes = {name: name for name in known}, {}
+    for cell in cells:
+        for name, value in bindings(cell).items():
+            homes[name] = cell
+            if _last_name(value) in called:  # task = exercises.slow_requests
+                called[name] = called[_last_name(value)]
+        used = _exercises_used(cell)
+        answers = {name: homes[name] for name in used.values() if name in homes}
+        yield cell, [called[name] for name in used if name in called], answers
+
+
+def first_line(cell: NotebookNode, function: str) -> str:
+    """The `def` with which a cell defines this function, if it does."""
+    found = re.search(rf"(?ms)^def {function}\(.*?\)(\s*->[^:]*)?:", cell.source)
+    return found[0] if found else ""
 
 
 def imports(cell: NotebookNode) -> set[str]:
@@ -197,14 +227,20 @@ def stands_alone(cell: NotebookNode) -> bool:
     """Whether a cell is one expression that needs only the course's two catalogues."""
     one = [type(line) for line in statements(cell)] == [ast.Expr] and _parse(cell.source)[1]
     names = {node.id for node in _nodes(cell) if isinstance(node, ast.Name)}
-    return one and bool(names) and names <= {"explorers", "exercises"}
+    return one and bool(names) and names <= _CATALOGUES
 
 
-def plain_keywords(cell: NotebookNode, explorer: str) -> dict[str, Any] | None:
-    """The keywords with which a cell opens this one of the course's explorers, if all are plain."""
-    match statements(cell)[-1:]:
-        case [ast.Expr(ast.Call(ast.Attribute(ast.Name("explorers"), name), [], keywords))]:
-            with suppress(ValueError):
-                given = {str(word.arg): ast.literal_eval(word.value) for word in keywords}
-                return given if name == explorer else None
-    return None
+def needed(cells: Sequence[NotebookNode], wanted: Iterable[NotebookNode]) -> Iterator[Numbered]:
+    """The wanted code and the code that it may need, in order, each with its cell's number.
+
+    A cell that stands alone needs just the imports, and no other cell needs it.
+    """
+    code = [(n, cell) for n, cell in enumerate(cells, 1) if cell.cell_type == "code"]
+    chosen = set(map(id, wanted))  # two cells with the same text are equal, and yet are two
+    last = max((n for n, cell in code if id(cell) in chosen), default=0)
+    dependent = max((n for n, c in code if id(c) in chosen and not stands_alone(c)), default=0)
+    for n, cell in code:
+        names = imports(cell) if n < last else set()
+        ours = "companion" in names and ("from" not in names or names & {*_CATALOGUES, "*"})
+        if id(cell) in chosen or ours or (n < dependent and not stands_alone(cell)):
+            yield n, cell

@@ -5,14 +5,10 @@ Binder's does. There a closed notebook would hold its memory for ten more minute
 """
 
 import asyncio
-import subprocess
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-from pathlib import Path
+from contextlib import suppress
 from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import ensure_async
 from tornado import web
 
@@ -25,26 +21,6 @@ class ThisPython(KernelSpecManager):
 
     def _kernel_dirs_default(self) -> list[str]:
         return []
-
-
-@asynccontextmanager
-async def started(folder: Path) -> AsyncIterator[AsyncKernelManager]:
-    """A kernel in `folder`, which ends with the block."""
-    manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=ThisPython())
-    if manager.has_trait("transport_encryption"):  # or each kernel warns of its lack
-        manager.transport_encryption = "auto"
-    hurry = True
-    try:
-        await manager.start_kernel(
-            cwd=str(folder),
-            extra_arguments=["--HistoryManager.hist_file=:memory:"],
-            stderr=subprocess.DEVNULL,  # a cell's errors come as outputs; the rest is noise
-        )
-        yield manager
-        hurry = False  # a kernel that ends in good order closes the files that its cells wrote
-    finally:
-        if manager.has_kernel:
-            await manager.shutdown_kernel(now=hurry)
 
 
 async def end_those_left_behind(kernels: Any) -> None:
@@ -70,10 +46,6 @@ def _left_behind(models: list[dict[str, Any]], among: set[str]) -> list[str]:
         for model in sorted(models, key=lambda model: model["last_activity"], reverse=True)
         if model["id"] in among and not model["connections"] and model["execution_state"] != "busy"
     ]
-
-
-def _jupyter_server_extension_points() -> list[dict[str, str]]:
-    return [{"module": __name__}]
 
 
 def _load_jupyter_server_extension(server: Any) -> None:

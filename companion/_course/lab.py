@@ -8,7 +8,7 @@ from typing import Any
 from jupyter_server.serverapp import flags as server_flags
 from jupyterlab.labapp import LabApp
 
-from companion._course import editions, notebooks
+from companion._course import cells, editions, notebooks
 
 SETTINGS = Path(__file__).with_name("jupyter")  # binder/postBuild installs the same folder
 
@@ -81,7 +81,5 @@ def copy_missing(directory: Path) -> int:
 
 def before_saving(model: dict[str, Any], **_: Any) -> None:
     """Jupyter's pre-save hook: keep stills, since a widget does not outlive its kernel."""
-    from companion._course.outputs import strip_widgets
-
     if model.get("type") == "notebook" and model.get("content"):
-        strip_widgets(model["content"])
+        cells.strip_widgets(model["content"])

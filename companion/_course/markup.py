@@ -1,15 +1,13 @@
-"""A cell's Markdown as HTML that needs no other file, and in which plain text stays text."""
+"""A cell's Markdown as HTML in which plain text stays text, and the files that it points to."""
 
-import base64
-import mimetypes
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from bs4 import BeautifulSoup, Comment
+from bs4 import BeautifulSoup, Tag
 from mistune import HTMLRenderer
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
@@ -28,69 +26,52 @@ _CODE_OR_FORMULA = re.compile(
 _BAR = "\ue001"
 _DOLLAR = "<span>$</span>"
 _REMOTE = re.compile(r"(?:https?:)?//([^/]*)")
+_NO_FILE = re.compile(r"(?!attachment:)[\w+.-]{2,}:|//|[#?]|$")
 
 
-def render(
-    source: str,
-    folder: Path,
-    attachments: Mapping[str, Any] | None = None,
-    *,
-    public: bool = False,
-    served: Callable[[Path], str | None] = lambda _: None,
-) -> tuple[str, list[str]]:
-    """The HTML, and a remark on each picture that could not be put into it.
-
-    A `public` page takes no private file. `served` may give an address for a video or a sound.
-    """
+def render(source: str, attachments: Mapping[str, Any] | None = None) -> BeautifulSoup:
+    """The HTML, with the pictures that were pasted into the cell, and with every tag closed."""
     # As in JupyterLab, a formula is read before a table's bars are.
     source = _CODE_OR_FORMULA.sub(lambda m: m[1] or m[0].replace("|", _BAR), source)
     html = MarkdownWithMath(_Renderer(source)).render(_SPACED_PICTURE.sub(r"\1<\2>)", source))
-    html = html.replace(_BAR, "|")
-    html = html.replace(f"\\{_DOLLAR}", _DOLLAR)  # Jupyter also takes two backslashes before it
-    page = BeautifulSoup(html, "html.parser")  # this closes the tags that were left open
-    for comment in page.find_all(string=lambda text: isinstance(text, Comment)):
-        comment.extract()
-    remarks = []
-    for picture in page.select(":is(img, video, audio, source)[src]"):
-        address, what = str(picture["src"]), "picture" if picture.name == "img" else "recording"
-        name = unquote(re.split("[?#]", address)[0])
-        name = address if os.path.isfile(folder / address) else name
-        if remote := _REMOTE.match(address):
-            remarks.append(f"a {what} from {remote[1]} needs the network. Save a copy of it.")
-        elif attached := (attachments or {}).get(name.removeprefix("attachment:")):
-            picture["src"] = "data:{};base64,{}".format(*next(iter(attached.items())))
-        elif address.startswith("data:"):
-            pass
-        elif not os.path.isfile(folder / name):
-            remarks.append(f"the {what} {name} is not in {folder}.")
-            del picture["src"]
-        elif why := public and why_private(folder, name):
-            remarks.append(f"the {what} {name} was left out: {why}.")
-            del picture["src"]
-        elif (
-            what == "picture" or not public
-        ):  # the site copies a recording, as it does a link's file
-            picture["src"] = (what != "picture" and served(folder / name)) or _embedded(
-                folder / name
-            )
-        holder = picture.parent if picture.parent and picture.parent.name == "p" else picture
-        alone = holder.parent is page and not holder.get_text(strip=True)
-        if alone and not {"width", "height", "style"} & set(picture.attrs):
-            holder["class"] = "figure"
-    return str(page), remarks
+    # Jupyter also takes two backslashes before a dollar sign.
+    page = BeautifulSoup(html.replace(_BAR, "|").replace(f"\\{_DOLLAR}", _DOLLAR), "html.parser")
+    for picture in page.select("img[src]"):
+        if pasted := (attachments or {}).get(unquote(str(picture["src"])).split(":", 1)[-1]):
+            picture["src"] = "data:{};base64,{}".format(*next(iter(pasted.items())))
+    return page
 
 
-def why_private(folder: Path, name: str) -> str:
-    """Why a file that a notebook points to cannot be published, if it cannot."""
+def relink(tags: Iterable[Tag], folder: Path, place: Callable[[str], str]) -> Iterator[str]:
+    """Point each tag at the `place` of its file. Remove it, and say why, if the file has none."""
+    for tag in tags:
+        attribute = "href" if tag.name == "a" else "src"
+        address, what = str(tag[attribute]), "picture" if tag.name == "img" else "file"
+        if tag.name != "a" and (remote := _REMOTE.match(address)):
+            yield f"a {what} from {remote[1]} needs the network. Save a copy of it."
+        elif not _NO_FILE.match(address):
+            whole = os.path.isfile(folder / address)  # its name may hold a # or a %
+            name = address if whole else unquote(re.split("[?#]", address)[0])
+            try:
+                if not os.path.isfile(folder / name):
+                    raise ValueError(f"is not in {folder}")
+                tag[attribute] = place(name) + "".join(address.partition("#")[1:]) * (not whole)
+            except ValueError as why:
+                yield f"the {what} {name} {why}."
+                tag.unwrap()
+
+
+def public(folder: Path, name: str) -> str:
+    """The path of a file within `folder`, or a ValueError if it was not meant for others."""
     file = (folder / name).resolve()
-    if not os.path.isfile(file):
-        return "there is no such file"
     if not file.is_relative_to(folder.resolve()):
-        return "it lies outside the notebooks' folder"
-    parts = (*file.relative_to(folder.resolve()).parts, *Path(name).parts)
-    if any(part.startswith(".") and part != ".." for part in parts):
-        return "it is hidden, or in a hidden folder"
-    return "only numbered notebooks are published" if file.suffix.lower() == ".ipynb" else ""
+        raise ValueError("was left out: it lies outside the notebooks' folder")
+    within = file.relative_to(folder.resolve())
+    if any(part.startswith(".") and part != ".." for part in (*within.parts, *Path(name).parts)):
+        raise ValueError("was left out: it is hidden, or in a hidden folder")
+    if file.suffix.lower() == ".ipynb":
+        raise ValueError("was left out: only numbered notebooks are published")
+    return within.as_posix()
 
 
 def macros(cells: Iterable[Any]) -> str:
@@ -100,22 +81,13 @@ def macros(cells: Iterable[Any]) -> str:
     return "".join(definition for formula in found for definition in definitions(formula))
 
 
-def _embedded(file: Path) -> str:
-    kind = mimetypes.guess_type(file.name)[0] or "image/png"
-    return f"data:{kind};base64,{base64.b64encode(file.read_bytes()).decode()}"
-
-
 class _Renderer(IPythonRenderer):
     """Jupyter's Markdown, except that a tag without its other half is text: the <script> tag."""
 
     def __init__(self, source: str) -> None:
         super().__init__(escape=False, exclude_anchor_links=True)
-        tags = [
-            (tag["name"].lower(), tag["closes"]) for tag in _TAG.finditer(source) if tag["name"]
-        ]
-        self._whole = _NEED_NO_END | {
-            name for name, closes in tags if closes and (name, "") in tags
-        }
+        tags = {(name.lower(), closes) for closes, name, _ in _TAG.findall(source)}
+        self._whole = _NEED_NO_END | {name for name, end in tags if end and (name, "") in tags}
 
     def text(self, text: str) -> str:
         # The formulas have been taken out by now, and MathJax must find no others.

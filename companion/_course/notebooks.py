@@ -59,6 +59,14 @@ def with_template(directory: Path | None = None) -> list[Path]:
     return [*course(directory), *(directory or folder()).glob("project_template.ipynb")]
 
 
+def to_publish(directory: Path) -> dict[Path, Any]:
+    """Read the notebooks that belong on a site, and name the others."""
+    found = with_template(directory)
+    for other in sorted({*directory.glob("*.ipynb")} - {*found}):
+        notice(other, "was left out. To publish it, give it a name such as 15_my_topic.ipynb.")
+    return {path: read(path) for path in found}
+
+
 def working_folder() -> Path:
     """The notebooks that the user means: their own copy if it is at hand, else the course's."""
     places = [Path.cwd()] if in_clone() else [Path.cwd(), Path.cwd() / COPY]

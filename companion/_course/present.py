@@ -1,6 +1,5 @@
 """`companion present`: a notebook or a lecture as live slides, on this computer only."""
 
-import errno
 import logging
 import os
 import secrets
@@ -13,29 +12,28 @@ from urllib.parse import quote
 
 from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
-from tornado.netutil import bind_sockets
 
 from companion._course import notebooks
 from companion._course.kernels import ThisPython
 from companion._course.slides import decks, showing
 
 LOOPBACK = "127.0.0.1"
-PORTS = range(8866, 8916)
 
 
 def present(what: str, *, port: int | None, browser: bool) -> int:
     """Serve the slides until Ctrl-C."""
+    if not 0 <= (port or 0) <= 65535:
+        raise ValueError(f"There is no port {port}. Choose one from 1024 to 65535.")
     course = notebooks.working_folder()
-    path = decks.find(os.path.expanduser(what), Path.cwd(), course)
+    path = decks.find(os.path.expanduser(what), course, [Path.cwd()])
     deck = decks.load(path, course)  # a slip in the file is told here, not on the projector
     for remark in showing.remarks(deck):
         print(remark, flush=True)
-    port, token = _free_port(port), secrets.token_hex(24)
-    route = f"/slides/{quote(path.name)}"
+    token, route = secrets.token_hex(24), f"/slides/{quote(path.name)}"
     server = _Server(
         ip=LOOPBACK,
-        port=port,
-        port_retries=0,
+        port=8866 if port is None else port,
+        port_retries=50 if port is None else 0,
         root_dir=str(path.parent),
         default_url=route,
         open_browser=False,
@@ -50,8 +48,14 @@ def present(what: str, *, port: int | None, browser: bool) -> int:
     server.config.VoilaConfiguration.file_allowlist = []  # Voilà would serve these with no token
     if hasattr(MappingKernelManager, "transport_encryption"):  # or each kernel warns of its lack
         server.config.MappingKernelManager.transport_encryption = "auto"
-    server.initialize([], find_extensions=False)
-    address = f"http://{LOOPBACK}:{port}{route}?token={token}"
+    try:
+        server.initialize([], find_extensions=False)
+    except SystemExit:
+        raise ValueError(
+            f"Port {server.port} is taken, perhaps by slides that are still open, or not allowed. "
+            "Choose another with --port, or give --port 0 to get a free one."
+        ) from None
+    address = f"http://{LOOPBACK}:{server.port}{route}?token={token}"
 
     def announce() -> None:
         print(f"{len(deck.slides)} slides from {path}, at\n\n    {address}\n")
@@ -62,25 +66,6 @@ def present(what: str, *, port: int | None, browser: bool) -> int:
     server.io_loop.add_callback(announce)  # after the callback that starts to listen
     server.start()
     return 0
-
-
-def _free_port(wanted: int | None) -> int:
-    if wanted is not None and not 0 <= wanted <= 65535:
-        raise ValueError(f"There is no port {wanted}. Choose one from 1024 to 65535.")
-    for port in (*PORTS, 0) if wanted is None else [wanted]:
-        try:
-            (probe,) = bind_sockets(port, LOOPBACK)
-        except OSError as error:
-            taken = error.errno == errno.EADDRINUSE
-            reason = (
-                "is taken, perhaps by slides that are still open" if taken else "is not allowed"
-            )
-        else:
-            with probe:
-                return probe.getsockname()[1]
-    raise ValueError(
-        f"Port {port} {reason}. Choose another with --port, or leave --port out to get a free one."
-    )
 
 
 class _Server(ServerApp):

@@ -2,11 +2,14 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Coroutine, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from pathlib import Path
+from subprocess import DEVNULL
 from typing import Any
 
+from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 from nbclient.output_widget import OutputWidget
@@ -14,7 +17,7 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from companion._course.cells import WIDGET_VIEW, mark
-from companion._course.kernels import started
+from companion._course.kernels import ThisPython
 
 
 class _Output(OutputWidget):
@@ -41,11 +44,12 @@ class _Output(OutputWidget):
 class Runner(NotebookClient):
     """Runs one cell after another. An error becomes an output, and stops no later cell."""
 
+    kc: Any
+
     async def run(self, cell: NotebookNode | str) -> NotebookNode:
         """Replace a cell's outputs. Raises DeadKernelError if it ends the kernel."""
         own = isinstance(cell, str)
         cell = new_code_cell(cell) if isinstance(cell, str) else cell
-        assert self.kc is not None
         # As in JupyterLab, so that two cells with the same text are told apart.
         self.kc.session.metadata = {"cellId": f"run-{len(self.nb.cells)}"}
         self.nb.cells.append(cell)
@@ -71,45 +75,54 @@ class Runner(NotebookClient):
         return None if view is None or mark(output) else self._shown(view["model_id"])
 
     def _shown(self, model: str) -> list[NotebookNode]:
-        state = self.widget_state.get(model, {})
+        state = self.widget_state.get(model := model.removeprefix("IPY_MODEL_"), {})
         if model in self.comm_objects:
             return join_streams(map(from_dict, self.comm_objects[model].outputs))
-        if "children" in state:
-            return [
-                o for child in state["children"] for o in self._shown(child[len("IPY_MODEL_") :])
-            ]
-        labels, name = state.get("_options_labels"), state.get("description", "")
-        value = (
-            labels[state["index"]]
-            if labels and isinstance(state.get("index"), int)
-            else state.get("value", "")
-        )
-        if state.get("_model_name") == "PasswordModel":
-            return []
+        if "children" in state or state.get("_model_name") == "PasswordModel":
+            return [output for child in state.get("children", []) for output in self._shown(child)]
+        chosen = isinstance(index := state.get("index"), int) and state.get("_options_labels")
+        value = chosen[index] if chosen else state.get("value", "")
+        text = ": ".join(str(part) for part in (state.get("description", ""), value) if part != "")
         kind = "text/html" if state.get("_model_name") == "HTMLModel" else "text/plain"
-        text = ": ".join(str(part) for part in (name, value) if part != "")
         return [new_output("display_data", {kind: text})] if text else []
 
 
-def runner_of(manager: Any, client: Any) -> Runner:
-    """A runner for a kernel that has been started, and a client that is connected to it."""
+@asynccontextmanager
+async def connected(manager: Any) -> AsyncIterator[Runner]:
+    """A runner for a kernel that has been started."""
     runner = Runner(new_notebook(), manager, allow_errors=True, record_timing=False)
-    runner.kc, client.allow_stdin = client, False
+    runner.startup_timeout = 120
     runner.widget_registry = {"@jupyter-widgets/output": {"OutputModel": _Output}}
-    return runner
+    try:
+        await runner.async_start_new_kernel_client()
+        yield runner
+    finally:
+        if runner.kc:
+            runner.kc.stop_channels()
 
 
 @asynccontextmanager
 async def runner_in(folder: Path) -> AsyncIterator[Runner]:
     """A runner with a kernel of its own. nbclient's way to start one would take over Ctrl-C."""
-    async with started(folder) as manager:
-        client = manager.client()
-        try:
-            client.start_channels()
-            await client.wait_for_ready(timeout=120)
-            yield runner_of(manager, client)
-        finally:
-            client.stop_channels()
+    manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=ThisPython())
+    if manager.has_trait("transport_encryption"):  # or each kernel warns of its lack
+        manager.transport_encryption = "auto"
+    hurry, history = True, ["--HistoryManager.hist_file=:memory:"]
+    try:  # A cell's errors come as outputs. The rest of stderr is noise.
+        await manager.start_kernel(cwd=str(folder), extra_arguments=history, stderr=DEVNULL)
+        async with connected(manager) as runner:
+            yield runner
+        hurry = False  # a kernel that ends in good order closes the files that its cells wrote
+    finally:
+        if manager.has_kernel:
+            await manager.shutdown_kernel(now=hurry)
+
+
+def to_its_end(work: Coroutine[Any, Any, Any]) -> Any:
+    """As `asyncio.run`, but also from a notebook's cell, where an event loop runs already."""
+    if asyncio._get_running_loop() is None:
+        return asyncio.run(work)
+    return ThreadPoolExecutor().submit(asyncio.run, work).result()
 
 
 def failure(cell: NotebookNode) -> str:
@@ -129,21 +142,10 @@ def join_streams(outputs: Iterable[Any]) -> list[Any]:
     nbclient can do this too, but takes time that grows with the square of a line's length.
     """
     outputs = list(outputs)
-    streams: dict[str, list[Any]] = {}
-    for output in outputs:
-        if output.output_type == "stream":
-            streams.setdefault(output.name, []).append(output)
-    for pieces in streams.values():
-        pieces[0].text = _as_seen("".join(piece.text for piece in pieces))
-    return [o for o in outputs if o.output_type != "stream" or o is streams[o.name][0]]
-
-
-def _as_seen(text: str) -> str:
-    """Text after a terminal has obeyed its backspaces and carriage returns."""
-    kept: list[str] = []
-    for character in text:
-        if character == "\b" and kept and kept[-1] != "\n":
-            kept.pop()
-        else:
-            kept.append(character)
-    return "\n".join(re.split(r"\r(?=.)", line)[-1] for line in "".join(kept).split("\n"))
+    first = {o.name: o for o in reversed(outputs) if o.output_type == "stream"}
+    for name, stream in first.items():
+        text, erased = "".join(o.text for o in outputs if o.get("name") == name), 1
+        while erased:  # a terminal obeys backspaces, and then carriage returns
+            text, erased = re.subn(r"[^\n\b]\x08", "", text)
+        stream.text = "\n".join(re.split(r"\r(?=.)", line)[-1] for line in text.split("\n"))
+    return [o for o in outputs if o.output_type != "stream" or o is first[o.name]]

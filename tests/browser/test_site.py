@@ -5,7 +5,6 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
-from matplotlib.figure import Figure
 from playwright.sync_api import expect
 
 from companion import cli, exercises, explorers
@@ -18,7 +17,6 @@ def site(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("COMPANION_DPI", "50")  # a page gives a picture its size
-        patch.setattr(Figure, "draw", lambda *_: None)  # test_every_explorer draws each preset
         assert cli.main(["export", str(folder), "--answers"]) == 0
     return folder
 

@@ -3,8 +3,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from companion._course import notebooks
+from companion._course.cells import needed
 from companion._course.slides import decks, showing
-from companion._course.slides.cutting import cut, to_run
+from companion._course.slides.cutting import cut
 from tests.contents import NOTEBOOKS, names
 
 COURSE = notebooks.folder()
@@ -19,6 +20,14 @@ def typed(make):
 
 
 text, code = typed(new_markdown_cell), typed(new_code_cell)
+
+
+def to_run(cells, slides):
+    return [cell for _, cell in needed(cells, [cell for slide in slides for cell in slide.cells])]
+
+
+def code_of(deck):
+    return [cell.source for cells in deck.read.values() for cell in to_run(cells, deck.slides)]
 
 
 def outline(cells):
@@ -149,25 +158,25 @@ def crowded(tmp_path):
 
 
 def test_copies_do_not_stop_a_lecture_and_can_be_named_in_full(crowded):
-    path = decks.find("ep", crowded.parent, crowded)
+    path = decks.find("ep", crowded, [crowded.parent])
     assert path.stem == "ep-evaluating-predictors"
     shown = [slide.cells[0].source for slide in decks.load(path, crowded).slides[1:]]
     assert shown == ["## A\n03_tail_bounds", "## A\n20_mine"]
     for name in ["ep-short", "03_tail_bounds-Copy1", "03_notes"]:
-        assert decks.find(name, crowded.parent, crowded).stem == name
+        assert decks.find(name, crowded, [crowded.parent]).stem == name
 
 
 @pytest.mark.parametrize(
     "what", ["3", "03", "03_tail_bounds", "03_tail_bounds.ipynb", "Tail bounds", "tail"]
 )
 def test_a_notebook_is_found_by_number_or_name(what, crowded):
-    assert decks.find(what, crowded.parent, crowded) == crowded / "03_tail_bounds.ipynb"
+    assert decks.find(what, crowded, [crowded.parent]) == crowded / "03_tail_bounds.ipynb"
 
 
 @pytest.mark.parametrize("what", ["99", "nothing", "", "elsewhere/03_tail_bounds.ipynb"])
 def test_an_unknown_name_lists_the_known_ones(what, crowded):
     with pytest.raises(ValueError, match=r"(?s)No notebook or lecture is called.*03_tail_bounds"):
-        decks.find(what, crowded.parent, crowded)
+        decks.find(what, crowded, [crowded.parent])
 
 
 @pytest.fixture
@@ -189,7 +198,7 @@ def own(tmp_path):
 
 def test_a_name_that_fits_two_is_refused(own):
     with pytest.raises(ValueError, match=r"(?s)More than one.*01_my_first.*02_my_second"):
-        decks.find("my", own, own)
+        decks.find("my", own, [own])
 
 
 def test_a_lecture_takes_the_sections_beside_it_in_its_own_order(own):
@@ -201,9 +210,9 @@ def test_a_lecture_takes_the_sections_beside_it_in_its_own_order(own):
         ]""",
         encoding="utf-8-sig",
     )
-    deck = decks.load(decks.find("mine", own, own), COURSE)
+    deck = decks.load(decks.find("mine", own, [own]), COURSE)
     assert [slide.title for slide in deck.slides] == ["Mine", "B", "So B", "A", "A", "So A"]
-    assert [cell.source for cell in deck.cells if cell.cell_type == "code"] == [
+    assert code_of(deck) == [
         "from companion import explorers",
         "exercises.predict_soccer",
         "explorers.soccer()",
@@ -221,7 +230,7 @@ def test_code_runs_once_and_in_its_notebooks_order(tmp_path):
     cells = [code("x = 1", "skip"), text("## A"), code("x += 1"), text("## B"), code("print(x)")]
     deck = lecture(tmp_path, cells, 'section = "B"', 'section = "A"', 'section = "B"')
     assert [slide.title for slide in deck.slides] == ["T", "B", "A", "B"]
-    assert [cell.source for cell in deck.cells] == ["x = 1", "x += 1", "print(x)"]
+    assert code_of(deck) == ["x = 1", "x += 1", "print(x)"]
 
 
 def test_a_cell_left_out_for_want_of_a_type_is_named(tmp_path):

@@ -1,6 +1,7 @@
 """The export's pages. tests/browser/test_site.py opens the whole site."""
 
 import ast
+import io
 import re
 from urllib.parse import unquote
 
@@ -19,7 +20,7 @@ from companion._course.export.pages import site
 def page_of(folder, *cells, answers=False):
     path = folder / "01_mine.ipynb"
     nbformat.write(new_notebook(cells=list(cells)), path)
-    files = site([path], answers=answers)
+    files, _ = site(folder, answers=answers)
     return BeautifulSoup(files["01_mine.html"], "html.parser"), files
 
 
@@ -180,7 +181,14 @@ def test_linked_files_come_along_or_are_named(tmp_path, capsys):
 
 def test_an_explorer_keeps_the_keywords_of_its_cell(tmp_path):
     view = explorers.soccer(a=1.5)
-    page, files = page_of(tmp_path, ran("explorers.soccer(a=1.5)", *view._repr_mimebundle_()))
+    cells = ["from companion import explorers", "open('slow', 'w')", "explorers.soccer(a=1.5)"]
+    *before, last = cells
+    cells = [
+        *(ran(source, {"text/plain": ""}) for source in before),
+        ran(last, *view._repr_mimebundle_()),
+    ]
+    page, files = page_of(tmp_path, *cells)
+    assert not (tmp_path / "slow").exists()  # the explorer does not need that cell
     assert page.figcaption.get_text() == view.summary
     assert [preset.summary.get_text() for preset in page.select(".preset")] == list(
         explorers.soccer.presets
@@ -192,16 +200,26 @@ def test_an_explorer_keeps_the_keywords_of_its_cell(tmp_path):
     view.close()
 
 
+def test_an_explorer_on_a_lecturers_variables_keeps_its_stored_picture(tmp_path):
+    view = explorers.soccer(a=1.5)
+    shown = ran("explorers.soccer(a=trained)", *view._repr_mimebundle_())
+    page, files = page_of(tmp_path, ran("trained = open('slow', 'w')", {"text/plain": ""}), shown)
+    assert page.figcaption.get_text() == view.summary and not (tmp_path / "slow").exists()
+    pictures = [Image.open(io.BytesIO(png)) for png in (files[page.img["src"]], view.image)]
+    assert pictures[0].size == pictures[1].size
+    view.close()
+
+
 def test_a_lecturers_links_images_and_folded_text_survive(tmp_path):
     Image.new("RGB", (1, 1)).save(tmp_path / "my dot.png")
     text = (
         "[here](01_mine.ipynb#Top) [gone](../notes.md) [web](https://example.org/a.ipynb)\n\n"
         "![A dot](my%20dot.png)\n\n<details><summary>Proof</summary>\n\nObvious.\n\n</details>"
     )
-    page, _ = page_of(tmp_path, new_markdown_cell(text))
+    page, files = page_of(tmp_path, new_markdown_cell(text))
     links = [link["href"] for link in page.select(".text_cell a")]
     assert links == ["01_mine.html#Top", "https://example.org/a.ipynb"]
-    assert page.img["src"].startswith("data:image/png;base64,")
+    assert files[unquote(page.img["src"])] == (tmp_path / "my dot.png").read_bytes()
     assert "Obvious." in page.details.get_text()
 
 
@@ -214,4 +232,4 @@ def test_cells_that_were_not_run_are_reported(tmp_path, capsys):
 def test_a_damaged_notebook_is_named(tmp_path, content):
     (tmp_path / "01_mine.ipynb").write_text(content)
     with pytest.raises(ValueError, match="01_mine.ipynb is not a notebook"):
-        site([tmp_path / "01_mine.ipynb"], answers=False)
+        site(tmp_path, answers=False)

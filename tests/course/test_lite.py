@@ -100,12 +100,9 @@ def test_an_edition_changes_with_the_text_and_not_with_the_outputs(tmp_path):
 
 def test_a_static_page_links_to_its_live_notebook_only_if_asked(tmp_path):
     write(tmp_path, new_markdown_cell("# Start"))
-    link, paths = (
-        b'href="live/lab/index.html?path=00_start_here.ipynb"',
-        [tmp_path / notebooks.FIRST],
-    )
-    assert link in site(paths, answers=False, live="live/")["00_start_here.html"]
-    assert b"lab/index.html" not in site(paths, answers=False)["00_start_here.html"]
+    link = b'href="live/lab/index.html?path=00_start_here.ipynb"'
+    assert link in site(tmp_path, answers=False, live="live/")[0]["00_start_here.html"]
+    assert b"lab/index.html" not in site(tmp_path, answers=False)[0]["00_start_here.html"]
 
 
 def test_the_site_is_built(tmp_path, capsys):

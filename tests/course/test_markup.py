@@ -8,11 +8,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion._course.markup import render
+from companion._course.slides import showing
+from companion._course.slides.cutting import Slide
 from tests.contents import ROOT
 
 
 def parsed(source, folder=ROOT, attachments=None):
-    html, remarks = render(source, folder, attachments)
+    html, remarks = showing._markdown(
+        source, Slide("", "", "text", folder=folder), str, attachments
+    )
     return BeautifulSoup(html, "html.parser"), remarks
 
 
@@ -76,6 +80,6 @@ PIECES = ["<div>", "</div>", "<script>", "<!--", "</section>", "<table>", "<b", 
 @settings(max_examples=100)
 @given(st.lists(st.sampled_from(PIECES), max_size=8))
 def test_no_cell_reaches_into_the_next(pieces):
-    html, _ = render("".join(pieces), ROOT)
+    html = render("".join(pieces))
     page = BeautifulSoup(f"<section><div>{html}</div><hr></section>", "html.parser")
     assert page.select("section > hr")

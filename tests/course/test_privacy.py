@@ -168,7 +168,7 @@ def test_a_dead_kernel_is_named(copy, capsys):
 
 @pytest.mark.skipif(os.name == "nt", reason="Ctrl-C cannot be sent to one process there")
 def test_one_ctrl_c_stops_an_export_and_its_kernels(copy, tmp_path):
-    copy(OWN, "import os\nwhile os.path.exists('stuck'):\n    pass")
+    copy(OWN, "import os\nwhile os.path.exists('stuck'):\n    pass", "logarithm()")
     Path("stuck").touch()
     command = [sys.executable, "-m", "companion", "export", "site", "--sliders"]
     with running(command, tmp_path / "log", "logarithm") as (process, _):

@@ -6,7 +6,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from companion._course import editions, lab, notebooks, outputs
+from companion._course import editions, lab, notebooks, refresh
 from companion._course.export.folder import Folder
 from companion._course.slides import decks
 
@@ -17,7 +17,7 @@ STORED = Path(__file__).with_name("stored")
 def test_a_notebook_runs_and_keeps_its_cells(tmp_path):
     mine = Path(shutil.copy(STORED / "notebook.json", tmp_path / "mine.ipynb"))
     before = [cell.source for cell in nbformat.read(mine, 4).cells]
-    assert outputs.refresh([mine]) == 0
+    assert refresh.refresh([mine]) == 0
     assert [cell.source for cell in nbformat.read(mine, 4).cells] == before
     assert decks.load(mine, tmp_path).slides
 

@@ -4,21 +4,16 @@ from pathlib import Path
 
 from companion._course import notebooks
 from companion._course.export.folder import Folder
-from companion._course.notebooks import notice
 
 
 def export(directory: Path, *, answers: bool = False, sliders: bool = False, live: str = "") -> int:
-    """Write the site of the notebooks at hand, from the outputs stored in them."""
+    """Write the site of the notebooks at hand. The status is 1 if a frame could not be drawn."""
     folder = Folder(directory.expanduser())  # refuses at once, before the slow part
 
     from companion._course.export.pages import site
 
-    source = notebooks.working_folder()
-    print(f"Exporting the notebooks in {source}", flush=True)
-    course = notebooks.with_template(source)
-    for other in sorted({*source.glob("*.ipynb")} - {*course}):
-        notice(other, "was left out. To publish it, give it a name such as 15_my_topic.ipynb.")
-    failed: list[Path] = []
-    folder.write(site(course, answers=answers, sliders=sliders, failed=failed, live=live))
+    print(f"Exporting the notebooks in {notebooks.working_folder()}", flush=True)
+    files, complete = site(notebooks.working_folder(), answers=answers, sliders=sliders, live=live)
+    folder.write(files)
     print(f"Open {(folder.path / 'index.html').resolve().as_uri()}")
-    return int(bool(failed))
+    return int(not complete)

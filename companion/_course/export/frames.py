@@ -1,4 +1,4 @@
-"""Draw in advance the frames that an explorer's sliders show on the site.
+"""Draw an explorer in advance: its presets, or the frames that its sliders show on the site.
 
 A track is a set of controls, with a frame for every combination of their values. An explorer with
 few states is one track. Any other has a track for each preset, of one slider, and its other
@@ -7,26 +7,17 @@ controls are only named: a second slider would have to make the first snap back.
 
 import hashlib
 import io
-import json
 import math
-from dataclasses import dataclass
 from itertools import product
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import ipywidgets
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from companion._course.export.private import without_paths
-from companion._course.export.stills import applies, settings, shown
-from companion._display.text import with_formulas
-
 MOST_STATES = 1000  # of an explorer that is stored whole
 MOST_STEPS = 101  # of one slider
-
-_FAILED = "This setting could not be drawn."
 
 Files = dict[str, bytes]
 Pixels = NDArray[np.uint32]
@@ -36,8 +27,7 @@ class _Entangled(Exception):
     """One control moved another, so the two cannot be offered side by side."""
 
 
-@dataclass
-class _Offer:
+class _Offer(NamedTuple):
     """A control, and the values at which it is drawn."""
 
     name: str
@@ -45,57 +35,62 @@ class _Offer:
     values: list[Any]
 
 
-def of(view: Any) -> tuple[Files, list[str]]:
-    """A view's frames, with frames.js to list them for sliders.js; and the settings that fail."""
+class _Start(NamedTuple):
+    """The opening, or a preset: the explorer's state there, and the values of its controls."""
+
+    name: str
+    state: dict[str, Any]
+    values: dict[str, Any]
+
+    def besides(self, names: Any) -> str:
+        return repr([value for name, value in self.state.items() if name not in names])
+
+
+def of(view: Any, sliders: bool) -> dict[str, Any]:
+    """A view's `stills`, the `failures` among its settings and, for sliders, its `frames`."""
+    stills, failures, starts = [], [], []
+    for preset in ["", *view.presets]:
+        if preset:
+            view.preset(preset)
+        starts.append(_Start(preset, view._values, {n: c.value for n, c in view.controls.items()}))
+        if view.error:
+            failures.append(f"the preset {preset}")
+        else:
+            shown = {"summary": view.summary, "image": view.image}
+            stills.append({"preset": preset, "settings": _settings(view.controls.values())} | shown)
+    view._show(starts[0].state)
+    if not sliders:
+        return {"stills": stills, "failures": failures}
     folder: Files = {}
-    moments = {}
-    for preset in [None, *view.presets]:
-        view.preset(preset) if preset else view.reset()
-        moments[preset] = {name: control.value for name, control in view.controls.items()}
-        moments[preset]["(others)"] = repr(
-            [v for k, v in view._values.items() if k not in view.controls]
-        )
+    whole = [_offer(n, c, [s.values[n] for s in starts]) for n, c in view.controls.items()]
+    whole.sort(key=lambda offer: offer.kind == "slider")  # a menu is slow, so it changes seldom
+    few = math.prod(len(offer.values) for offer in whole) in range(1, MOST_STATES + 1)
+    one_sample = len({start.besides(view.controls) for start in starts}) == 1
     try:
-        tracks, presets = _whole(view, moments, folder)
+        listing = _listing(view, starts, folder, whole if few and one_sample else [])
     except _Entangled:
-        tracks, presets = _by_preset(view, moments, folder)
-    view.reset()
-    for name, start in zip(moments, presets, strict=True):
-        start["name"] = name or "Reset"
-    every = [frame for track in tracks for frame in track["frames"]]
-    failures = [frame["failed"] for frame in every if "failed" in frame]
+        listing = _listing(view, starts, folder, [])
+    view._show(starts[0].state)
+    every = [frame for track in listing["tracks"] for frame in track["frames"]]
     used = {frame[part] for frame in every for part in ("background", "picture")}
-    listing = json.dumps({"tracks": tracks, "presets": presets}, separators=(",", ":"))
-    files = {f"{name}.webp": folder[name] for name in used}
-    return files | {"frames.js": f"document.currentScript.frames = {listing};".encode()}, failures
+    failures = [frame["failed"] for frame in every if "failed" in frame]
+    frames = {f"frames/{name}.webp": folder[name] for name in used}
+    return {"stills": stills[:1], "failures": failures, "frames": frames, "listing": listing}
 
 
-def _whole(view: Any, moments: dict[Any, Any], folder: Files) -> tuple[list[Any], list[Any]]:
-    view.reset()
-    offers = [_offer(n, c, [m[n] for m in moments.values()]) for n, c in view.controls.items()]
-    sizes = [len(offer.values) for offer in offers]
-    one_sample = len({moment["(others)"] for moment in moments.values()}) == 1  # and so one seed
-    if not (0 < math.prod(sizes) <= MOST_STATES and one_sample):
-        raise _Entangled
-    offers.sort(key=lambda offer: offer.kind == "slider")  # a menu is slow, so it changes seldom
-    places = [[o.values.index(moment[o.name]) for o in offers] for moment in moments.values()]
-    return [_track(view, offers, folder)], [{"track": 0, "places": at} for at in places]
-
-
-def _by_preset(view: Any, moments: dict[Any, Any], folder: Files) -> tuple[list[Any], list[Any]]:
+def _listing(view: Any, starts: list[_Start], folder: Files, whole: list[_Offer]) -> dict[str, Any]:
+    """What sliders.js reads: the tracks, and where on them each preset lies."""
     tracks: dict[str, Any] = {}
     presets = []
-    for preset, moment in moments.items():
-        view.preset(preset) if preset else view.reset()
-        live = [_offer(n, c, [moment[n]]) for n, c in view.controls.items() if applies(c)]
-        offers = [offer for offer in live if offer.kind == "slider"][:1]
-        moving = [offer.name for offer in offers]
-        key = repr([offers, {name: value for name, value in moment.items() if name not in moving}])
-        if key not in tracks:
+    for start in starts:
+        view._show(start.state)
+        live = [_offer(n, c, [start.values[n]]) for n, c in view.controls.items() if _applies(c)]
+        offers = whole or [offer for offer in live if offer.kind == "slider"][:1]
+        if (key := repr(offers) + start.besides([offer.name for offer in offers])) not in tracks:
             tracks[key] = _track(view, offers, folder)
-        places = [offer.values.index(moment[offer.name]) for offer in offers]
-        presets.append({"track": list(tracks).index(key), "places": places})
-    return list(tracks.values()), presets
+        places = [offer.values.index(start.values[offer.name]) for offer in offers]
+        presets.append({"name": start.name or "Reset", "track": [*tracks].index(key), "at": places})
+    return {"tracks": list(tracks.values()), "presets": presets}
 
 
 def _offer(name: str, control: Any, needed: list[Any]) -> _Offer:
@@ -128,26 +123,16 @@ def _track(view: Any, offers: list[_Offer], folder: Files) -> dict[str, Any]:
         if len(offers) > 1 and tuple(control.value for control in offered) != values:
             raise _Entangled
         for names, control, value in zip(labels, offered, values, strict=True):
-            names[value] = shown(control)
-        disabled = [n for n, control in enumerate(offered) if control.disabled]
-        frame = {
-            "summary": view.summary if view.error is None else _FAILED,
-            "fixed": settings(others),
-            "disabled": disabled,
-        }
-        frames.append(frame := without_paths(frame, Path.cwd()))
+            names[value] = _shown(control)
+        summary = "This setting could not be drawn." if view.error else view.summary
+        off = [n for n, control in enumerate(offered) if control.disabled]
+        frames.append(frame := {"summary": summary, "fixed": _settings(others), "disabled": off})
         menus = tuple(v for v, offer in zip(values, offers, strict=True) if offer.kind != "slider")
-        if view.error is None:
-            scenes.setdefault(menus, []).append((frame, view.image))
-        else:  # the view still holds the picture of another state
+        if view.error:  # the view still holds the picture of another state
             blank = _store(np.full_like(_pixels(view.image), 2**32 - 1), folder)
-            frame |= {
-                "background": blank,
-                "picture": blank,
-                "failed": settings(offered) or "a preset",
-            }
-        if html := with_formulas(frame["summary"]) if view._source.typeset else None:
-            frame["html"] = html
+            frame.update(background=blank, picture=blank, failed=_settings(offered) or "a preset")
+        else:
+            scenes.setdefault(menus, []).append((frame, view.image))
     for scene in scenes.values():
         _store_scene(scene, folder)
     controls = [
@@ -155,6 +140,24 @@ def _track(view: Any, offers: list[_Offer], folder: Files) -> dict[str, Any]:
         for control, offer, names in zip(offered, offers, labels, strict=True)
     ]
     return {"controls": controls, "frames": frames}
+
+
+def _settings(controls: Any) -> str:
+    """The controls that apply, as a line of text."""
+    plain = [c for c in controls if _applies(c) and isinstance(c.value, str | int | float)]
+    return " · ".join(f"{c.description}: {_shown(c)}" for c in plain if _shown(c))
+
+
+def _applies(control: Any) -> bool:
+    """Whether the reader can set it now. A preview or a hidden control they never can."""
+    return not getattr(control, "disabled", True) and control.layout.display != "none"
+
+
+def _shown(control: Any) -> str:
+    """A control's value as the reader sees it."""
+    if isinstance(value := control.value, bool):
+        return "yes" if value else "no"
+    return getattr(control, "label", "") or (value if isinstance(value, str) else f"{value:,.10g}")
 
 
 def _store_scene(scene: list[tuple[dict[str, Any], bytes]], folder: Files) -> None:

@@ -18,9 +18,8 @@ def without_hidden(cells: Sequence[NotebookNode], say: Callable[[str], None]) ->
     left_out: Counter[str] = Counter()
     for cell in cells:
         if is_private(cell):
-            left_out[
-                "cells of Slide Type Notes" if slide_type(cell) == "notes" else "hidden cells"
-            ] += 1
+            kind = "cells of Slide Type Notes" if slide_type(cell) == "notes" else "hidden cells"
+            left_out[kind] += 1
             continue
         if hides(cell, "input") and cell.source:
             left_out["cells of hidden code"], cell.source = left_out["cells of hidden code"] + 1, ""
@@ -40,20 +39,18 @@ def without_hidden(cells: Sequence[NotebookNode], say: Callable[[str], None]) ->
 
 def without_paths(content: Any, folder: Path) -> Any:
     """Shorten each absolute path in a cell, or in any text, to its last name."""
-    if isinstance(content, dict):
-        kept = {k: v for k, v in content.items() if k.startswith("image/") and "svg" not in k}
-        return type(content)(
-            {k: kept.get(k) or without_paths(v, folder) for k, v in content.items()}
-        )
-    if isinstance(content, list):
-        return [without_paths(part, folder) for part in content]
-    if not isinstance(content, str):
-        return content
     known = [folder.resolve(), Path.home()]  # which may have spaces in their names
     roots = "|".join(map(re.escape, _USUAL_ROOTS | {p for k in known for p in k.parts[1:2]}))
     starts = [re.escape(str(path)) + r"\b" for path in known if len(path.parts) > 2]
     start = "|".join([*starts, rf"/(?:{roots})(?=/)", r"[A-Z]:(?=[\\/]+\w[\w .-]*[\\/])"])
     quoted = rf"""(?<=["'])(?:{start})(?:[^"'\n<>]*[\\/])?"""
-    return re.sub(
-        rf"""{quoted}|(?<![\w/.:%+=-])(?:file://)?(?:{start})(?:[^\s"'<>]*[\\/])?""", "…/", content
-    )
+    path = re.compile(rf"""{quoted}|(?<![\w/.:%+=-])(?:file://)?(?:{start})(?:[^\s"'<>]*[\\/])?""")
+
+    def short(part: Any, key: str = "") -> Any:
+        if isinstance(part, dict):
+            return type(part)({k: short(value, k) for k, value in part.items()})
+        if isinstance(part, str) and not re.match("image/(?!svg)", key):
+            return path.sub("…/", part)
+        return list(map(short, part)) if isinstance(part, list) else part
+
+    return short(content)

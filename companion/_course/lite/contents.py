@@ -7,16 +7,13 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
-from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 
 from companion import exercises
 from companion._course import cells, markup, notebooks
 from companion._course.export.private import without_paths
 from companion._course.notebooks import notice
-from companion._course.outputs import strip_widgets
 
 _KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 _COMMENT = re.compile(r"(?s)((`+).*?\2)|<!--.*?-->")  # but not one that is shown as code
@@ -24,9 +21,7 @@ _COMMENT = re.compile(r"(?s)((`+).*?\2)|<!--.*?-->")  # but not one that is show
 
 def contents(folder: Path, publish_hidden: bool) -> tuple[dict[str, bytes], dict[str, str]]:
     """The files that students see, and the edition of each notebook among them."""
-    course = {path: notebooks.read(path) for path in notebooks.with_template(folder)}
-    for other in sorted({*folder.glob("*.ipynb")} - {*course}):
-        notice(other, "was left out. To publish it, give it a name such as 15_my_topic.ipynb.")
+    course = notebooks.to_publish(folder)
     for notebook in course.values():
         notebook.cells = [cell for cell in notebook.cells if not _left_out(cell)]
     refused = [f"{path.name} ({why})" for path, n in course.items() if (why := _secret(n.cells))]
@@ -36,21 +31,23 @@ def contents(folder: Path, publish_hidden: bool) -> tuple[dict[str, bytes], dict
             "in a browser, so students could read it. Remove those cells, or add --publish-hidden."
         )
     files, editions = {}, {}
+
+    def bring(name: str) -> str:
+        if (file := (folder / name).resolve()) not in map(Path.resolve, course):
+            files[markup.public(folder, name)] = file.read_bytes()
+        return name
+
     for path, notebook in course.items():
         say = partial(notice, path)
-        strip_widgets(notebook)
+        cells.strip_widgets(notebook)
         for cell in notebook.cells:
             _tidy(cell, folder)
         if count := _clear_answers(notebook.cells):
             say(f"has cells with typed answers, which were cleared: {count}.")
-        for name in _linked(notebook.cells):
-            if (folder / name).resolve() in {other.resolve() for other in course}:
-                continue
-            if why := markup.why_private(folder, name):
-                say(f"points to {name}, which was left out: {why}.")
-            else:
-                file = (folder / name).resolve()
-                files[file.relative_to(folder.resolve()).as_posix()] = file.read_bytes()
+        for cell in (cell for cell in notebook.cells if cell.cell_type == "markdown"):
+            links = markup.render(cell.source, cell.get("attachments")).select("a[href], [src]")
+            for remark in markup.relink(links, folder, bring):
+                say(f"is not complete: {remark}")
         sources = json.dumps([cell.source for cell in notebook.cells])
         editions[path.name] = edition = hashlib.sha256(sources.encode()).hexdigest()[:8]
         notebook.metadata = {"kernelspec": _KERNEL, "companion": {"edition": edition}}
@@ -87,24 +84,17 @@ def _tidy(cell: NotebookNode, folder: Path) -> None:
 
 def _clear_answers(found: Sequence[NotebookNode]) -> int:
     """Make each exercise's cell blank again, and count the cells that this changed."""
-    known, before = set(exercises.CATALOG), [cell.source for cell in found]
-    for position, cell in enumerate(found):
-        known |= {name for name, old in cells.aliases(cell).items() if old in known}
-        if cells.defines_question(cell):  # it is published whole, or not at all
-            known |= cells.bindings(cell).keys()
+    before = [cell.source for cell in found]
+    own = [name for cell in found if cells.defines_question(cell) for name in cells.bindings(cell)]
+    for cell, used, homes in list(cells.attempts(found, [*exercises.CATALOG, *own])):
+        hinted = any("hint" in cells.mark(output) for output in cell.get("outputs", []))
+        if cells.defines_question(cell) or not (used or hinted):  # a question is published whole
             continue
-        uses = cells.exercises_used(cell)
-        if not (
-            known & uses.keys() or any("hint" in cells.mark(o) for o in cell.get("outputs", []))
-        ):
-            continue
-        stubs = {}
-        for name in filter(None, uses.values()):
-            for home in [c for c in found[: position + 1] if name in cells.bindings(c)][-1:]:
-                if line := re.search(rf"(?ms)^def {name}\(.*?\)(\s*->[^:]*)?:", home.source):
-                    stubs[name] = f"{line[0]}\n    return ...\n\n"
-                if home is not cell and not cells.defines_question(home):
-                    home.source = "\n".join(_set_up(home))
+        lines = {name: cells.first_line(home, name) for name, home in homes.items()}
+        stubs = {name: f"{line}\n    return ...\n\n" for name, line in lines.items() if line}
+        for home in homes.values():
+            if home is not cell and not cells.defines_question(home):
+                home.source = "\n".join(_set_up(home))
         parts = ["\n".join([*lines, ""]) for lines in [list(_set_up(cell))] if lines]
         cell.source = "\n".join([*parts, *stubs.values(), *_checks(cell, stubs)])
         cell.outputs = [
@@ -137,16 +127,3 @@ def _checks(cell: NotebookNode, stubs: dict[str, str]) -> Iterator[str]:
                 yield "{}.check({})".format(ast.unparse(owner), name or '""')
             case ast.Call(ast.Attribute(_, "hint" | "solution")):
                 yield ast.unparse(node)
-
-
-def _linked(found: Sequence[NotebookNode]) -> Iterator[str]:
-    """The local files that the text shows or links to."""
-    from nbconvert.filters.markdown_mistune import markdown2html_mistune
-
-    for cell in (cell for cell in found if cell.cell_type == "markdown"):
-        if re.search(r"\]\(|\]:|src=|href=", cell.source):
-            page = BeautifulSoup(markdown2html_mistune(cell.source), "html.parser")
-            for tag in page.select("a[href], [src]"):
-                address = urlsplit(str(tag.get("href") or tag.get("src") or ""))
-                if address.path and not (address.scheme or address.netloc):
-                    yield unquote(address.path)

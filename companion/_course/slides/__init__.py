@@ -1,15 +1,10 @@
 """Live slides, as an extension of the Jupyter server: /slides/WHAT shows a notebook or a lecture.
 
-`decks` finds what a user named, and `cutting` turns its `cells` into slides. `page` serves them
-through Voilà and the files in template/: `running` runs their code, and `showing` and `markup` say
-what is on each.
+`decks` finds what a user named, and `cutting` turns its cells into slides. `page` serves them
+with template/ and Voilà's script: `running` runs their code, and `showing` says what is on each.
 """
 
 from typing import Any
-
-
-def _jupyter_server_extension_points() -> list[dict[str, str]]:
-    return [{"module": __name__}]
 
 
 def _load_jupyter_server_extension(server: Any) -> None:

@@ -1,6 +1,7 @@
 """Cut a notebook into slides, by the standard slide type in each cell's metadata."""
 
-from collections.abc import Iterator, Sequence
+import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,14 +9,12 @@ from nbformat import NotebookNode
 
 from companion._course.cells import (
     formerly,
-    imports,
     is_private,
     kind_of,
     only_prepares,
     own_names,
     slide_type,
     split_heading,
-    stands_alone,
 )
 
 LIVE = ("prediction", "explorer")
@@ -74,11 +73,12 @@ def cut(cells: Sequence[NotebookNode], name: str, folder: Path = Path()) -> list
     return slides
 
 
-def overlooked(cells: Sequence[NotebookNode], slides: Sequence[Slide]) -> list[NotebookNode]:
-    """The cells that are on no slide only because nobody gave them a slide type."""
-    shown = _identities(slides)
+def overlooked(path: Path, cells: Sequence[NotebookNode], slides: Sequence[Slide]) -> list[str]:
+    """A remark on each cell that is on no slide only because nobody gave it a slide type."""
+    shown = {id(cell) for slide in slides for cell in slide.cells}
     return [
-        cell
+        f"{path.name}: the cell {textwrap.shorten(cell.source, 50, placeholder=' …')!r} is on no "
+        "slide, since it has no Slide Type and follows none that is shown. Set one, or Skip."
         for cell in cells
         if not (id(cell) in shown or slide_type(cell) or _is_void(cell) or only_prepares(cell))
     ]
@@ -107,34 +107,6 @@ def part(cells: Sequence[NotebookNode], heading: str) -> list[NotebookNode]:
         if rank:
             found.append(cell)
     return found
-
-
-def to_run(cells: Sequence[NotebookNode], slides: Sequence[Slide]) -> Iterator[NotebookNode]:
-    """The code on these slides and the code that it may need, in the notebook's order.
-
-    A prediction, or an explorer given only plain values, needs just the imports, and no other cell
-    needs it. Skipping the rest is what lets a deck start quickly.
-    """
-    shown = _identities(slides)
-    code = [cell for cell in cells if cell.cell_type == "code"]
-    places = [n for n, cell in enumerate(code) if id(cell) in shown]
-    last_dependent = max((n for n in places if not stands_alone(code[n])), default=0)
-    for n, cell in enumerate(code[: max(places, default=-1) + 1]):
-        needed = n < last_dependent and not stands_alone(cell)
-        if n in places or needed or _imports_the_course(cell):
-            yield cell
-
-
-def _imports_the_course(cell: NotebookNode) -> bool:
-    names = imports(cell)
-    return "companion" in names and (
-        "from" not in names or bool(names & {"explorers", "exercises", "*"})
-    )
-
-
-def _identities(slides: Sequence[Slide]) -> set[int]:
-    """Two cells with the same text are equal, and yet are two cells."""
-    return {id(cell) for slide in slides for cell in slide.cells}
 
 
 def _is_void(cell: NotebookNode) -> bool:

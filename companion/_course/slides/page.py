@@ -1,33 +1,27 @@
-"""Serve a deck: start its kernel, have Voilà run and draw it, and end the kernel afterwards."""
+"""Serve a deck: start its kernel, send each slide as it is ready, and end the kernel afterwards."""
 
 import asyncio
 import os
-from collections.abc import AsyncIterator
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import nbformat
+from jinja2 import Environment, FileSystemLoader
 from jupyter_core.utils import ensure_async
 from jupyter_server.base.handlers import JupyterHandler
 from nbclient.exceptions import DeadKernelError
 from tornado import web
-from tornado.escape import json_encode
 from tornado.ioloop import IOLoop
 from tornado.iostream import StreamClosedError
-from traitlets.config import Config
 from voila.configuration import VoilaConfiguration
-from voila.notebook_renderer import NotebookRenderer
 from voila.utils import get_page_config
 
 from companion._course import markup, notebooks
-from companion._course.running import runner_of
 from companion._course.slides import decks, running, showing
 
-TEMPLATE = Path(__file__).with_name("template")
+_FILES = Environment(loader=FileSystemLoader(Path(__file__).parent / "template"), enable_async=True)
 DPI = "180"  # a figure is 10 inches wide, and takes up to 1800 pixels of a 1920 × 1080 screen
-_LESS = r"\u003c"
 GRACE = 120  # seconds for which a kernel waits for a page that has vanished without a word
 
 
@@ -53,8 +47,8 @@ class SlidesHandler(JupyterHandler):
         try:
             await self._loading
             patience = GRACE
-        except (StreamClosedError, asyncio.CancelledError):
-            pass  # reloaded or closed while it was loading
+        except (StreamClosedError, asyncio.CancelledError, DeadKernelError):
+            pass  # a page that is still open sees that it was cut short, and asks for a reload
         finally:
             IOLoop.current().spawn_callback(end_when_unused, self.kernel_manager, kernel, patience)
 
@@ -63,18 +57,10 @@ class SlidesHandler(JupyterHandler):
         if loading := getattr(self, "_loading", None):
             loading.cancel()
 
-    def _served(self, file: Path) -> str | None:
-        """Jupyter's own address for a file, if it serves that one."""
-        root = Path(self.contents_manager.root_dir)
-        if markup.why_private(root, str(file)):
-            return None
-        return (
-            f"{self.base_url}files/{quote(file.resolve().relative_to(root.resolve()).as_posix())}"
-        )
-
-    async def _tell(self, event: str, text: str) -> None:
-        self.write(f"<script>kernel.{event}({json_encode(text).replace('<', _LESS)})</script>")
-        await self.flush()
+    def _served(self, file: Path) -> str:
+        """Jupyter's own address for a file, or a ValueError if it does not serve that one."""
+        within = markup.public(Path(self.contents_manager.root_dir), str(file))
+        return f"{self.base_url}files/{quote(within)}"
 
     def _deck(self, what: str) -> decks.Deck:
         root = Path(self.contents_manager.root_dir)
@@ -82,46 +68,20 @@ class SlidesHandler(JupyterHandler):
             raise ValueError("Give a path below the folder that Jupyter was started in.")
         places = (root, root / "notebooks")
         course = next(filter(notebooks.course, places), None) or notebooks.working_folder()
-        return decks.load(decks.find(what, root, course), course)
+        return decks.load(decks.find(what, course, [root]), course)
 
     async def _stream(self, deck: decks.Deck, kernel: str) -> None:
-        voila = VoilaConfiguration(show_tracebacks=True, attempt_fix_notebook=False)
-        page_config = get_page_config(self.base_url, self.settings, self.log, voila)
+        config = get_page_config(self.base_url, self.settings, self.log, VoilaConfiguration())
         # Given an address for MathJax, as it is by default, Voilà prefers that to its own copy.
-        page_config |= {"fullMathjaxUrl": None, "mathjaxConfig": None}
-        renderer = _Renderer(
-            request_handler=self,
-            voila_configuration=voila,
-            traitlet_config=Config(),
-            notebook_path="slides.ipynb",
-            template_paths=[str(TEMPLATE)],
-            base_url=self.base_url,
-            page_config=page_config,
-        )
-        await renderer.initialize()
-
-        async def slides() -> AsyncIterator[dict[str, Any]]:
-            runner = runner_of(manager, renderer.executor.kc)
-            async for slide in running.run(deck, runner, self._tell):
-                yield showing.shown(slide, self._served)
-
-        renderer.exporter.environment.globals |= {
-            "deck": deck,
-            "remarks": showing.remarks(deck),
-            "macros": "".join(map(markup.macros, deck.read.values())),
-            "slides": slides,
-        }
-        manager = self.kernel_manager.get_kernel(kernel)
-        try:
-            async for html, _ in renderer.generate_content_generator(kernel, manager):
+        config |= {"fullMathjaxUrl": None, "mathjaxConfig": None, "kernelId": kernel}
+        macros = "".join(map(markup.macros, deck.read.values()))
+        given = {"deck": deck, "remarks": showing.remarks(deck), "macros": macros, "config": config}
+        news = running.run(deck, self.kernel_manager.get_kernel(kernel), self._served)
+        async with aclosing(news):
+            async for html in _FILES.get_template("index.html.j2").generate_async(given, news=news):
                 self.write(html)
                 if "</script>" in html:
                     await self.flush()
-        except DeadKernelError:
-            pass  # the page sees that it was cut short, and asks for a reload
-        finally:
-            if renderer.kernel_started:
-                renderer.executor.kc.stop_channels()
 
 
 async def end_when_unused(kernels: Any, kernel: str, patience: int) -> None:
@@ -135,11 +95,3 @@ async def end_when_unused(kernels: Any, kernel: str, patience: int) -> None:
             await asyncio.sleep(1)
             alone = 0 if kernels.kernel_model(kernel)["connections"] else alone + 1
         await ensure_async(kernels.shutdown_kernel(kernel))
-
-
-class _Renderer(NotebookRenderer):
-    """Voilà's renderer, for an empty notebook: the template takes its cells from `slides`."""
-
-    async def load_notebook(self, path: str) -> nbformat.NotebookNode:
-        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-        return nbformat.v4.new_notebook(metadata={"kernelspec": kernel})

@@ -1,13 +1,15 @@
 """Run a deck's code: each notebook once, in its own order, folder and namespace."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncGenerator, Iterator
+from typing import Any
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from companion._course.running import Runner, failure
-from companion._course.slides.cutting import Slide
+from companion._course.cells import needed
+from companion._course.running import connected, failure
 from companion._course.slides.decks import Deck
+from companion._course.slides.showing import Served, shown
 
 # An explorer looks up its notebook's variables whenever it draws, long after the next notebook ran.
 # The last line makes a plot of Matplotlib's default size sharp on a screen 1080 pixels high.
@@ -20,28 +22,22 @@ get_ipython().config.InlineBackend.print_figure_kwargs = dict(dpi=220, bbox_inch
 """
 
 
-async def run(
-    deck: Deck, runner: Runner, tell: Callable[[str, str], Awaitable[None]]
-) -> AsyncIterator[Slide]:
-    """Each slide, as soon as its cells have their outputs.
-
-    `tell` hears of each cell that is "running", and of each that "failed" and is on no slide.
-    """
-    waiting, done = _cells(deck), set()
-    shown = {id(cell) for slide in deck.slides for cell in slide.cells}
-    for slide in deck.slides:
-        while any(cell.cell_type == "code" and id(cell) not in done for cell in slide.cells):
-            name, cell = next(waiting)
-            await tell("running", name)
-            if (why := failure(await runner.run(cell))) and id(cell) not in shown:
-                await tell("failed", f"{name}, which is on no slide, failed. {why}")
-            done.add(id(cell))
-        yield slide
+async def run(deck: Deck, manager: Any, served: Served) -> AsyncGenerator[tuple[str, Any], None]:
+    """Each "slide" once it is ready, each cell that is "running", and each that "failed" unseen."""
+    wanted = [cell for slide in deck.slides for cell in slide.cells]
+    waiting, due = _code(deck, wanted), {id(cell) for cell in wanted if cell.cell_type == "code"}
+    async with connected(manager) as runner:
+        for slide in deck.slides:
+            while not due.isdisjoint(map(id, slide.cells)):
+                name, cell = next(waiting)
+                yield "running", name
+                if (why := failure(await runner.run(cell))) and id(cell) not in due:
+                    yield "failed", f"{name}, which is on no slide, failed. {why}"
+                due.discard(id(cell))
+            yield "slide", shown(slide, served)
 
 
-def _cells(deck: Deck) -> Iterator[tuple[str, NotebookNode]]:
-    for path, cells in deck.code.items():
-        numbers = {id(cell): number for number, cell in enumerate(deck.read[path], 1)}
-        if cells:
-            yield path.name, new_code_cell(_ENTER.format(folder=str(path.parent.resolve())))
-            yield from ((f"Cell {numbers[id(cell)]} of {path.name}", cell) for cell in cells)
+def _code(deck: Deck, wanted: list[NotebookNode]) -> Iterator[tuple[str, NotebookNode]]:
+    for path, cells in deck.read.items():
+        yield path.name, new_code_cell(_ENTER.format(folder=str(path.parent.resolve())))
+        yield from ((f"Cell {n} of {path.name}", cell) for n, cell in needed(cells, wanted))

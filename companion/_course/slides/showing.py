@@ -1,23 +1,16 @@
 """What a slide shows once its code has run, in the form that template/index.html.j2 reads."""
 
 import base64
-from dataclasses import dataclass, field
+import mimetypes
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
-from companion._course import markup
-from companion._course.cells import (
-    WIDGET_VIEW,
-    defines_question,
-    hides,
-    mark,
-    shown_by,
-    slide_type,
-    split_heading,
-    tagged,
-)
+from companion._course import cells, markup
 from companion._course.slides.cutting import LIVE, Slide
 from companion._course.slides.decks import Deck
 from companion._display.text import as_html
@@ -25,28 +18,21 @@ from companion._display.text import as_html
 _PICTURES = ("image/svg+xml", "image/png", "image/jpeg")
 _BESIDE = 4  # code of more lines stands beside its figure, and not above it
 
-
-@dataclass
-class Cell:
-    """`parts` are pairs of a form, which the template has a branch for, and its content."""
-
-    parts: list[tuple[str, Any]] = field(default_factory=list)
-    classes: list[str] = field(default_factory=list)
-    kind: str = "text"
-    folded: bool = False
+Served = Callable[[Path], str]  # gives the server's address for a video or a sound
+Part = tuple[str, Any]  # a form, which the template has a branch for, and its content
 
 
-def shown(slide: Slide, served: Any = lambda _: None) -> dict[str, Any]:
+def shown(slide: Slide, served: Served) -> dict[str, Any]:
     """Only the output tells a slide's kind for sure: any cell may show an explorer, or fail."""
-    cells = [_cell(cell, slide, served) for cell in slide.cells]
-    kinds = {cell.kind for cell in cells}
+    made = [_cell(cell, slide, served) for cell in slide.cells]
+    kinds = {cell.get("kind") for cell in made}
     plain = "cover" if slide.kind == "cover" else "text"
-    heading = markup.render(f"# {slide.title} #", slide.folder)[0]
+    heading = _markdown(f"# {slide.title} #", slide, served)[0]
     return {
         "title": f"<h1>{as_html(slide.title)}</h1>" if slide.plain else heading,
         "kind": next((kind for kind in (*reversed(LIVE), "still") if kind in kinds), plain),
-        "opens": split_heading(slide.cells[0])[0] in (1, 2),
-        "cells": cells,
+        "opens": cells.split_heading(slide.cells[0])[0] in (1, 2),
+        "cells": made,
     }
 
 
@@ -57,47 +43,62 @@ def remarks(deck: Deck) -> list[str]:
         for number, slide in enumerate(deck.slides, start=1)
         for cell in slide.cells
         if cell.cell_type == "markdown"
-        for remark in markup.render(cell.source, slide.folder, cell.get("attachments"))[1]
+        for remark in _markdown(cell.source, slide, str, cell.get("attachments"))[1]
     ]
     return list(dict.fromkeys([*deck.remarks, *pictures]))
 
 
-def _cell(cell: NotebookNode, slide: Slide, served: Any) -> Cell:
+def _markdown(text: str, slide: Slide, served: Served, pasted: Any = None) -> tuple[str, list[str]]:
+    """HTML that holds its pictures, and a remark on each one that it lacks."""
+
+    def place(name: str) -> str:
+        kind = mimetypes.guess_type(name)[0] or "image/png"
+        if not kind.startswith("image/"):
+            with suppress(ValueError):
+                return served(slide.folder / name)
+        return f"data:{kind};base64,{base64.b64encode((slide.folder / name).read_bytes()).decode()}"
+
+    page = markup.render(text, pasted)
+    lacking = list(markup.relink(page.select("[src]"), slide.folder, place))
+    for picture in page.select(":is(img, video):not([width], [height], [style])"):
+        holder = picture.parent if picture.parent and picture.parent.name == "p" else picture
+        if holder.parent is page and not holder.get_text(strip=True):
+            holder["class"] = "figure"
+    return str(page), lacking
+
+
+def _cell(cell: NotebookNode, slide: Slide, served: Served) -> dict[str, Any]:
     first = cell is slide.cells[0]
-    made = Cell(classes=["fragment"] if slide_type(cell) == "fragment" and not first else [])
+    made: dict[str, Any] = {"fragment": cells.slide_type(cell) == "fragment" and not first}
     if cell.cell_type == "markdown":
-        source = split_heading(cell)[2] if first else cell.source
-        html, _ = markup.render(source, slide.folder, cell.get("attachments"), served=served)
-        made.parts = [("markdown", html)]
-        return made
-    outputs = [] if hides(cell, "output") else cell.outputs
+        source = cells.split_heading(cell)[2] if first else cell.source
+        html, _ = _markdown(source, slide, served, cell.get("attachments"))
+        return made | {"parts": [("markdown", html)]}
+    outputs = [] if cells.hides(cell, "output") else cell.outputs
     draws = any(map(_picture, outputs))
-    for output in outputs:
-        made.kind = made.kind if shown_by(output) == "text" else shown_by(output)
-        made.folded |= bool(mark(output).get("solution"))  # someone has tried this exercise
-        made.parts += _output(output, slide, draws)
-    hidden = hides(cell, "input") or tagged(cell, "slide-output-only") or defines_question(cell)
-    if made.kind == "text" and not hidden:
-        live = any(form == "widget" for form, _ in made.parts)
-        made.parts.insert(0, ("source", cell.source.strip()))
-        if live or (draws and len(cell.source.strip().splitlines()) > _BESIDE):
-            made.classes.append("beside")
+    made["parts"] = [part for o in outputs for part in _output(o, slide, served, draws)]
+    made["kind"] = next((k for k in map(cells.shown_by, outputs[::-1]) if k != "text"), "text")
+    made["folded"] = any(cells.mark(o).get("solution") for o in outputs)  # an exercise was tried
+    hidden = cells.hides(cell, "input") or cells.tagged(cell, "slide-output-only")
+    if made["kind"] == "text" and not (hidden or cells.defines_question(cell)):
+        long = len(cell.source.strip().splitlines()) > _BESIDE
+        made["beside"] = (draws and long) or any(form == "widget" for form, _ in made["parts"])
+        made["parts"].insert(0, ("source", cell.source.strip()))
     return made
 
 
-def _output(output: NotebookNode, slide: Slide, draws: bool) -> list[tuple[str, Any]]:
+def _output(output: NotebookNode, slide: Slide, served: Served, draws: bool) -> list[Part]:
     data = output.get("data", {})
     if output.output_type == "error":
         return [("failure", f"{output.ename}: {strip_ansi(output.evalue)}")]
     if output.output_type == "stream":
         return [("printed", strip_ansi(output.text))] if output.name == "stdout" else []
-    if WIDGET_VIEW in data:  # which has no use for the still picture that comes with it
-        live = {WIDGET_VIEW: data[WIDGET_VIEW]}
-        return [("widget", {**output, "data": live, "trusted": True})]
+    if view := data.get(cells.WIDGET_VIEW):  # which has no use for the still that comes with it
+        return [("widget", {**output, "data": {cells.WIDGET_VIEW: view}, "trusted": True})]
     if picture := _picture(output):
         return [("figure", {"address": picture, "text": data.get("text/plain", "")})]
     if "text/markdown" in data and "text/html" not in data:
-        return [("markdown", markup.render(data["text/markdown"], slide.folder)[0])]
+        return [("markdown", _markdown(data["text/markdown"], slide, served)[0])]
     if set(data) == {"text/plain"}:
         # A plot's last line has a value, such as [<Line2D>], that nobody meant to show.
         stray = draws and output.output_type == "execute_result"
@@ -109,7 +110,7 @@ def _picture(output: NotebookNode) -> str | None:
     """An output that is best shown as a picture, as that picture's address."""
     data = output.get("data", {})
     kind = next((kind for kind in _PICTURES if kind in data), None)
-    if kind is None or WIDGET_VIEW in data or "text/html" in data:
+    if kind is None or cells.WIDGET_VIEW in data or "text/html" in data:
         return None
     encoded = base64.b64encode(data[kind].encode()).decode() if "svg" in kind else data[kind]
     return f"data:{kind};base64,{encoded.strip()}"

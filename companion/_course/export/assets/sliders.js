@@ -58,7 +58,7 @@ function start(root, {tracks, presets}) {
 
   function press(preset, {draw = true} = {}) {
     buttons.forEach((button, n) => { button.ariaPressed = String(presets[n] === preset); });
-    places = [...preset.places];
+    places = [...preset.at];
     if (track !== tracks[preset.track]) {
       track = tracks[preset.track];
       controls.replaceChildren();
@@ -88,8 +88,7 @@ function start(root, {tracks, presets}) {
         Object.assign(canvas, {width: background.width, height: background.height});
         for (const layer of [background, difference]) canvas.getContext("2d").drawImage(layer, 0, 0);
         still.replaceWith(canvas);
-        if (frame.html) caption.innerHTML = frame.html;
-        else caption.textContent = frame.summary;
+        caption.innerHTML = frame.summary;
       }
       status.textContent = "";
       root.ariaBusy = "false";

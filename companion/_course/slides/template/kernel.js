@@ -6,15 +6,16 @@ const kernel = (() => {
   const manager = () => window.jupyterapp?.widgetManager;
   const WIDGET = "application/vnd.jupyter.widget-view+json";
 
-  // Some stalls send no event, such as a server that stops in the middle of the page.
-  let slow = setTimeout(say, 60_000, "The explorers are slow to start. Reload if they stay blank.");
-  let cell = ""; // the one that runs, until the last has
+  let slow, cell = ""; // the cell that runs, until the last has
 
-  function running(name) {
-    cell = name;
+  // Some stalls send no event, such as a server that stops in the middle of the page.
+  function running(name = "") {
     say("Starting the explorers…");
-    slow = setTimeout(say, 15_000, `${name} is slow to end, and later slides wait for it. Reload if it stays so.`);
+    slow = (cell = name)
+      ? setTimeout(say, 15_000, `${name} is slow to end, and later slides wait for it. Reload if it stays so.`)
+      : setTimeout(say, 60_000, "The explorers are slow to start. Reload if they stay blank.");
   }
+  running();
 
   function failed(text) {
     const remark = Object.assign(document.createElement("p"), { textContent: text });
@@ -82,8 +83,7 @@ const kernel = (() => {
 
   // Called by the page after its last slide.
   function connect() {
-    say("Starting the explorers…");
-    slow = setTimeout(say, 60_000, "The explorers are slow to start. Reload if they stay blank.");
+    running();
     const { baseUrl, kernelId } = JSON.parse(byId("jupyter-config-data").textContent);
     const address = `${baseUrl}api/kernels/${kernelId}?no_track_activity=1`;
     const headers = { "X-XSRFToken": document.cookie.match(/\b_xsrf=([^;]*)/)?.[1] ?? "" };
