@@ -247,6 +247,13 @@ def test_a_prediction_has_no_verdict_in_its_text():
     assert {tag["data-why"] for tag in page.select("[data-why]")} == {"BECAUSE", "NOT SO"}
 
 
+def test_nor_has_one_whose_explanation_holds_a_formula():
+    asked = Prediction("mine", "Which?", right={"Up": "AS $x^2$ GROWS"}, wrong={"Down": "No."})
+    page = BeautifulSoup(asked._repr_html_(), "html.parser")
+    assert not re.search("AS|GROWS", page.get_text()) and page.math.find_parent(hidden=True)
+    assert [tag["data-words"] for tag in page.select("[data-words]")] == ["AS ", " GROWS"]
+
+
 @pytest.mark.parametrize(
     ("write", "cure"),
     [

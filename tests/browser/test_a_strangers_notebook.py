@@ -1,6 +1,5 @@
 """A notebook written with no thought for this course shows alike in JupyterLab, deck and site."""
 
-import re
 import subprocess
 import sys
 import wave
@@ -44,7 +43,7 @@ CELLS = [
     M("## A vote"),
     C(
         r"authoring.Prediction('v', r'Is $\sigma^2$ large?', "
-        r"right={'Yes': r'$\sigma > 1$.'}, wrong={'No': 'It is.'})"
+        r"right={'Yes': r'Here $\sigma > 1$ holds.'}, wrong={'No': 'It is.'})"
     ),
     M("## Tails"),
     C("explorers.soccer()"),
@@ -96,14 +95,17 @@ def test_on_slides(page, tmp_path):
         drag(sliders(current(page)).first, 1)
         expect(current(page)).to_contain_text("frequency 6")
         expect(current(page).locator("img")).to_be_in_viewport(ratio=1)
+        code, plot = (current(page).locator(part).bounding_box() for part in (".source", "img"))
+        assert plot["x"] > code["x"] + code["width"] and plot["width"] > code["width"]
         jump(page, 4)
         expect(current(page).locator("td").last).to_have_text("0.91")
         expect(current(page).locator("mjx-container")).to_have_count(1)
         plays(page)
         jump(page, 6)
         expect(current(page).locator("p math")).to_be_visible()
-        faults = slides.all_faults(page)  # code above its figure shrinks until both fit
-        assert [fault for fault in faults if not re.search("A wave.*crowded", fault)] == []
+        current(page).locator("summary", has_text="Yes").click()
+        expect(current(page).locator("details[open] math")).to_be_visible()
+        assert slides.all_faults(page) == []
         remark = page.locator("#remarks p")
         expect(remark).to_contain_text(f"Cell 5 of {NAME}, which is on no slide, failed")
         expect(remark).to_be_hidden()  # until the presenter opens it

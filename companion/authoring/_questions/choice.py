@@ -30,6 +30,10 @@ _STYLE = f"""<style>
 .companion-prediction [data-why]::before {{ content: attr(data-verdict) " "; font-weight: bold; }}
 .companion-prediction [data-why]::after {{ content: attr(data-why); }}
 </style>"""
+_STYLE_OF_FORMULAS = """<style>
+.companion-prediction [data-why] > [hidden] { display: inline; }
+.companion-prediction [data-words]::after { content: attr(data-words); }
+</style>"""
 
 
 class Choice(Exercise):
@@ -97,15 +101,23 @@ class Prediction(Choice):
         parts = [_STYLE, f"<p><strong>Predict.</strong> {_text(self._question)}</p>"]
         for letter, option in self._options.items():
             verdict = "Yes." if letter == self.answer else "No."
-            why = html.escape(self._reasons[letter]).replace("$", "&#36;")
+            why = _attribute(self._reasons[letter])
             inside = "<em>Run this cell to check your choice.</em>"
-            if typeset := with_formulas(self._reasons[letter]):  # which no attribute can hold
-                why, inside = "", typeset
+            if typeset := with_formulas(self._reasons[letter], _unseen):  # no attribute holds one
+                why, inside = "", f"{inside}<span hidden>{typeset}</span>{_STYLE_OF_FORMULAS}"
             parts.append(
                 f"<details><summary>({letter}) {_text(option)}</summary>"
                 f'<div data-verdict="{verdict}" data-why="{why}">{inside}</div></details>'
             )
         return f'<div class="companion-prediction">{"".join(parts)}</div>'
+
+
+def _attribute(text: str) -> str:
+    return html.escape(text).replace("$", "&#36;")
+
+
+def _unseen(words: str) -> str:
+    return f'<span data-words="{_attribute(words)}"></span>'
 
 
 def _text(text: str) -> str:
