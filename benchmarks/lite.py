@@ -6,6 +6,7 @@ import time
 from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from nbformat.v4 import new_code_cell, new_notebook
@@ -18,6 +19,7 @@ from companion._course.lite.wheels import _library
 from tests.drivers import chromium, jupyterlab, lite
 
 NAME = "03_tail_bounds.ipynb"
+ROUNDS = 5  # taken in turns
 PLOT = "import matplotlib.pyplot as plt\nplt.plot([1, 3, 2]);"
 
 
@@ -54,7 +56,7 @@ def _visit(browser: Any, site: Path, ours: bool) -> tuple[float, float, float]:
             jupyterlab.changed(hand._cell, before)
         else:
             jupyterlab.wait_until_drawn(page.locator(".jp-OutputArea img"))
-        seconds, sent = time.perf_counter() - start, server.sent / MB
+        seconds, sent = time.perf_counter() - start, sum(server.sent) / MB
         if ours:
             page.evaluate("window.all.then(() => null)")
             key = hand.fetched()
@@ -75,15 +77,19 @@ def run(report: Report) -> None:
         Folder(Path(home, "bare")).write(site | {comm: wheel})
         with redirect_stdout(StringIO()):
             course.lite(Path(home, "ours"), pyodide=archive)
-        bare = _visit(browser, Path(home, "bare"), ours=False)
-        seconds, sent, key = _visit(browser, Path(home, "ours"), ours=True)
-        report.table("JupyterLite", "Here", "Beside", "Target")
-        cells = f"{seconds:.1f} s", f"bare: {bare[0]:.1f} s", "1.5 times"
-        report.row("From the link to a working slider", *cells, met=seconds <= 1.5 * bare[0])
-        report.row("Fetched, uncompressed", f"{sent:.1f} MB", f"bare: {bare[1]:.1f} MB", "")
-        with jupyterlab.serve(home) as lab:
-            notebook = lab.open(chromium.new_page(browser, [], height=900), NAME)
-            notebook.run_all()
-            local = _Keys(notebook).fetched()
-        cells = ms(key), f"JupyterLab: {ms(local)}", "the same, within a screen's frame"
-        report.row("Key to picture, fetched", *cells, met=key <= local + 1 / 60)
+        rounds = []
+        for _ in range(ROUNDS):
+            bare = _visit(browser, Path(home, "bare"), ours=False)
+            ours = _visit(browser, Path(home, "ours"), ours=True)
+            with jupyterlab.serve(tempfile.mkdtemp(dir=home)) as lab:
+                notebook = lab.open(chromium.new_page(browser, [], height=900), NAME)
+                notebook.run_all()
+                rounds.append([*ours, *bare[:2], _Keys(notebook).fetched()])
+                notebook.page.context.close()
+    seconds, sent, key, bare_seconds, bare_sent, local = map(median, zip(*rounds, strict=True))
+    report.table("JupyterLite", "Here", "Beside", "Target")
+    cells = f"{seconds:.1f} s", f"bare: {bare_seconds:.1f} s", "1.5 times"
+    report.row("From the link to a working slider", *cells, met=seconds <= 1.5 * bare_seconds)
+    report.row("Fetched, uncompressed", f"{sent:.1f} MB", f"bare: {bare_sent:.1f} MB", "")
+    cells = ms(key), f"JupyterLab: {ms(local)}", "no slower"
+    report.row("Key to picture, fetched", *cells, met=key <= local)

@@ -348,3 +348,19 @@ def test_a_bare_except_does_not_keep_a_loop_going_in_the_kernel(monkeypatch):
     monkeypatch.setattr(sandbox, "PATIENCE", 0.1)
     assert sandbox.run_here(stubborn, [()])[0].stopped
     assert sandbox.run_here(lambda: 1, [()])[0].value == 1
+
+
+def test_a_slow_import_is_no_endless_loop_in_the_kernel(monkeypatch, tmp_path):
+    class Download:
+        def find_spec(self, name, *_):
+            time.sleep(1.2 * (name == "far_away"))
+
+    (tmp_path / "far_away.py").write_text("value = 7")
+    (tmp_path / "endless.py").write_text("while True:\n    pass")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "meta_path", [Download(), *sys.meta_path])
+    monkeypatch.setattr(sandbox, "PATIENCE", 1)
+    assert sandbox.run_here(lambda: __import__("far_away").value, [()])[0].value == 7
+    monkeypatch.setattr(sandbox, "PATIENCE", 0.05)
+    monkeypatch.setattr(sandbox, "_LONGEST_IMPORT", 0.1)
+    assert sandbox.run_here(lambda: __import__("endless"), [()])[0].stopped

@@ -56,6 +56,12 @@ def run(notebook, code):
     return notebook.page.evaluate(_RUN, code)
 
 
+def lacking(notebook):
+    """A pattern for the names of the heavy libraries that this Pyodide does not have."""
+    offered = run(notebook, "import sys; print(*sys.meta_path[-1].packages)").split()
+    return "|".join({"scipy", "pandas", "sklearn"} - set(offered)) or "(?!)"
+
+
 def words(text):
     return re.findall(r"[A-Za-z]+", text)
 
@@ -101,6 +107,23 @@ def test_an_answer_is_checked(student, body, verdict):
     assert verdict in run(student, f"def f(variance, a):\n    {body}\n{check}")
 
 
+def test_the_solution_of_each_function_to_write_passes_in_time(student):
+    """As a student's own function, which is timed line by line."""
+    program = """import inspect
+from companion import exercises
+for name, e in exercises.CATALOG.items():
+    if inspect.isfunction(e.answer):
+        try:
+            r = e.check(lambda *given: e.answer(*given))
+            print(name, "right" if r else r.message)
+        except (ImportError, ValueError) as error:
+            print(name, repr(error))"""
+    lines = run(student, program).splitlines()
+    right = [line for line in lines if line.endswith(" right")]
+    print(f"{len(right)} of {len(lines)} solutions pass")
+    assert right and all(re.search(lacking(student), line) for line in {*lines} - {*right})
+
+
 def test_a_library_is_fetched_when_a_function_first_imports_it(student, server):
     name, wheel = _wheel("probe", "1", {"probe.py": b"value = 42"})
     (server.site / name).parent.mkdir()
@@ -123,6 +146,18 @@ sys.meta_path.pop().packages = {{"early": "{server.url}{name}"}}"""
     assert run(student, f"{undo}\nprint(__import__('early').value)") == "43\n"
 
 
+def test_a_saved_notebook_keeps_its_pictures_and_no_widgets(student):
+    saved = student.page.evaluate(
+        f"""async name => {{
+            await {PANEL}.context.save();
+            const {{contents}} = jupyterapp.serviceManager;
+            return JSON.stringify(await contents.get(name, {{content: true}}));
+        }}""",
+        NAME,
+    )
+    assert '"execution_count":2' in saved and "image/png" in saved and "widget-view" not in saved
+
+
 def test_an_uploaded_file_reaches_python(student, tmp_path):
     (file := tmp_path / "mine.csv").write_text("y,score\n1,0.75\n")
     with student.page.expect_file_chooser() as chooser:
@@ -135,8 +170,7 @@ def test_an_uploaded_file_reaches_python(student, tmp_path):
 @pytest.mark.parametrize("path", notebooks.with_template(), ids=lambda path: path.stem)
 def test_each_cell_prints_what_is_stored(student, path):
     """A cell is excused only if it needs a library that this Pyodide lacks, or follows one."""
-    offered = run(student, "import sys; print(*sys.meta_path[-1].packages)").split()
-    lacking = "|".join({"scipy", "pandas", "sklearn"} - set(offered)) or "(?!)"
+    absent = lacking(student)
     run(student, "__import__('ipywidgets').Widget.close_all(); get_ipython().reset()")
     same, excused, different = 0, 0, []
     boosted = "HistGradientBoosting" in path.read_text("utf-8")  # its numbers vary by release
@@ -145,11 +179,11 @@ def test_each_cell_prints_what_is_stored(student, path):
         printed = run(student, cell.source)
         if printed == stored or (boosted and words(printed) == words(stored)):
             same += 1
-        elif re.search(lacking, printed) or (excused and "NameError" in printed):
+        elif re.search(absent, printed) or (excused and "NameError" in printed):
             excused += 1
         else:
             different.append((cell.source, stored, printed))
-    print(f"{path.name}: {same} cells as stored, {excused} need {lacking}")
+    print(f"{path.name}: {same} cells as stored, {excused} need {absent}")
     assert different == []
 
 

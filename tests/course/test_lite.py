@@ -1,5 +1,6 @@
 """What `companion lite` publishes, and what it refuses."""
 
+import ast
 import json
 import re
 import zipfile
@@ -8,9 +9,10 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from companion._course import notebooks
+from companion._course import cells, notebooks
 from companion._course.export.pages import site
 from companion._course.lite.contents import contents
+from companion._pyodide import HEAVY
 from companion.cli import main
 
 NOTES = {"slideshow": {"slide_type": "notes"}}
@@ -37,6 +39,21 @@ def test_the_courses_code_is_published_as_it_is():
         code = [[c["source"] for c in cs if c["cell_type"] == "code"] for cs in (ours, theirs)]
         assert code[0] == code[1]
     assert "diagrams/k_fold.svg" in files
+    assert [name for name in files if b"Binder" in files[name]] == []
+
+
+@pytest.mark.house_style
+@pytest.mark.parametrize("path", notebooks.with_template(), ids=lambda path: path.stem)
+def test_a_heavy_library_is_first_imported_in_a_cell_that_uses_it(path):
+    # The template's next cell reads the table, and is where a student prepares it with pandas.
+    due = set(HEAVY) - ({"pandas"} if "template" in path.stem else set())
+    for cell in notebooks.read(path).cells:
+        if first := due & cells.imports(cell):
+            lines = cells.statements(cell)
+            heavy = [line for line in lines if first & set(re.findall(r"\w+", ast.unparse(line)))]
+            names = {a.asname or a.name for line in heavy for a in getattr(line, "names", [])}
+            assert names & {getattr(n, "id", "") for line in lines for n in ast.walk(line)}, first
+            due -= first
 
 
 def test_notes_comments_hidden_outputs_and_private_files_stay_out(tmp_path):
@@ -48,6 +65,9 @@ def test_notes_comments_hidden_outputs_and_private_files_stay_out(tmp_path):
         new_markdown_cell("[a](shown.csv) [b](.key) <!-- SECRET [c](marks.csv) -->"),
         new_markdown_cell("SECRET [d](noted.csv)", metadata=NOTES),
         new_markdown_cell("SECRET", metadata={"tags": ["remove-cell"]}),
+        new_markdown_cell(
+            "<!-- ![](attachment:pic) -->", attachments={"pic": {"image/png": "SECRET"}}
+        ),
         new_code_cell("marks()", outputs=secret, metadata={"tags": ["hide-output"]}),
     )
     assert set(files) == {notebooks.FIRST, "shown.csv"}

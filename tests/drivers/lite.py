@@ -14,7 +14,7 @@ PYODIDE = os.environ.get("COMPANION_PYODIDE")  # the path of a .tar.bz2
 
 class _Handler(SimpleHTTPRequestHandler):
     def copyfile(self, source, output):
-        self.server.sent += output.write(source.read())
+        self.server.sent.append(output.write(source.read()))
 
     def log_message(self, *_):
         pass
@@ -22,13 +22,13 @@ class _Handler(SimpleHTTPRequestHandler):
 
 @contextmanager
 def serve(folder):
-    """A plain static host with a `url`, which counts the bytes that it has `sent`.
+    """A plain static host with a `url`, which lists the size of each file that it has `sent`.
 
     The site stands below the root, as on GitHub Pages.
     """
     handler = partial(_Handler, directory=folder.parent)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        server.sent, server.url = 0, f"http://127.0.0.1:{server.server_port}/{folder.name}/"
+        server.sent, server.url = [], f"http://127.0.0.1:{server.server_port}/{folder.name}/"
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield server

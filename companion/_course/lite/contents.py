@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
@@ -57,8 +58,8 @@ def contents(folder: Path, publish_hidden: bool) -> tuple[dict[str, bytes], dict
 
 
 def _left_out(cell: NotebookNode) -> bool:
-    text = cell.cell_type != "code"
-    return cell.cell_type == "raw" or (text and cells.is_private(cell))
+    hidden_text = cell.cell_type != "code" and cells.is_private(cell)
+    return hidden_text or cell.cell_type == "raw" or cells.tagged(cell, "server-only")
 
 
 def _secret(found: Sequence[NotebookNode]) -> str:
@@ -71,6 +72,8 @@ def _secret(found: Sequence[NotebookNode]) -> str:
 def _tidy(cell: NotebookNode, folder: Path) -> None:
     if cell.cell_type != "code":
         cell.source = _COMMENT.sub(lambda found: found[1] or "", cell.source)
+        for name in [n for n in cell.get("attachments", {}) if n not in unquote(cell.source)]:
+            del cell.attachments[name]
         return
     shown = not (cells.hides(cell, "output") or cells.is_private(cell))
     kept = [

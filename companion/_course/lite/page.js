@@ -75,12 +75,24 @@ const app = window.jupyterapp, seen = new WeakSet();
 document.body.append(notes);
 saveStills(app.serviceManager.contents);
 
+// JupyterLite takes the notebook out of the address. With it there, a bookmark leads back to it,
+// and so does a reload in the seconds before JupyterLite has stored which tabs are open.
+function keepInAddress() {
+  const panel = app.shell.currentWidget, address = new URL(location);
+  if (panel?.sessionContext && panel.context) address.searchParams.set("path", panel.context.path);
+  else address.searchParams.delete("path");
+  history.replaceState(history.state, "", address);
+}
+
 function welcome() {
   const panel = app.shell.currentWidget;
   if (!panel?.context || !panel.sessionContext || seen.has(panel)) return;
+  panel.context.ready.then(keepInAddress);
+  panel.context.pathChanged.connect(keepInAddress);
   seen.add(panel);
   sayWhileLoading(panel);
   offerCorrection(app, panel);
 }
 app.shell.currentChanged.connect(welcome);
+app.shell.currentChanged.connect((_, { oldValue }) => oldValue && keepInAddress());
 welcome();

@@ -30,6 +30,7 @@ import cloudpickle
 import numpy as np
 
 PATIENCE = 10  # seconds for one small input
+_LONGEST_IMPORT = 300  # seconds
 MEMORY = 500  # MB
 _MOST_VALUES = 100_000
 _MOST_PRINTED = 2000  # characters for one input
@@ -84,14 +85,29 @@ class _Overdue(BaseException):
     """No `except Exception` catches it."""
 
 
-def _monitored(work: Callable[[], Any], deadline: float) -> Any:
+def _clock() -> Callable[[], bool]:
+    """Tells whether a call is late. An import is not counted: a browser may have to download it."""
+    start, modules = time.monotonic(), len(sys.modules)
+
+    def late() -> bool:
+        nonlocal start, modules
+        if len(sys.modules) > modules:
+            start, modules = time.monotonic(), len(sys.modules)
+        if (taken := time.monotonic() - start) < PATIENCE:
+            return False
+        files = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe()))
+        return taken > _LONGEST_IMPORT or "<frozen importlib._bootstrap>" not in files
+
+    return late
+
+
+def _monitored(work: Callable[[], Any], late: Callable[[], bool]) -> Any:
     """Past the deadline every line raises, so not even a bare `except:` keeps a loop going."""
     monitoring, thread = vars(sys)["monitoring"], threading.get_ident()
     tool = next(tool for tool in (4, 3, 2, 1, 0) if monitoring.get_tool(tool) is None)
 
     def watch(code: CodeType, *_: int) -> None:
-        late = time.monotonic() > deadline
-        if late and code is not _monitored.__code__ and threading.get_ident() == thread:
+        if code is not _monitored.__code__ and threading.get_ident() == thread and late():
             raise _Overdue
 
     monitoring.use_tool_id(tool, "companion")
@@ -105,12 +121,12 @@ def _monitored(work: Callable[[], Any], deadline: float) -> Any:
         monitoring.free_tool_id(tool)
 
 
-def _traced(work: Callable[[], Any], deadline: float) -> Any:
+def _traced(work: Callable[[], Any], late: Callable[[], bool]) -> Any:
     """For Python 3.11, which drops a tracer once it has raised."""
     tracer = sys.gettrace()
 
     def watch(*_: Any) -> Any:
-        if time.monotonic() > deadline:
+        if late():
             raise _Overdue
         return watch
 
@@ -126,7 +142,7 @@ def run_here(function: Function, cases: Cases) -> list[Outcome]:
 
     def timed(*arguments: Any) -> Any:
         limit = _monitored if hasattr(sys, "monitoring") else _traced
-        return limit(lambda: plain(function(*arguments)), time.monotonic() + PATIENCE)
+        return limit(lambda: plain(function(*arguments)), _clock())
 
     outcomes = []
     for case in cases:

@@ -1,6 +1,8 @@
 """nbval moves no slider, so these tests move every control of every explorer in the catalogue."""
 
+import builtins
 import re
+import sys
 from itertools import chain, combinations
 
 import ipywidgets
@@ -9,6 +11,7 @@ import pytest
 from matplotlib.text import Text
 
 from companion import explorers
+from companion._pyodide import HEAVY
 from companion.authoring._explorers.drawing import Drawing
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -72,10 +75,25 @@ def presets_and_new_sample(view):
         yield COMPARE
 
 
+def note_heavy_imports(monkeypatch):
+    found, real = set(), builtins.__import__
+
+    def noting(name, *arguments, **keywords):
+        library = name.partition(".")[0]
+        if library in HEAVY and sys._getframe(1).f_globals["__name__"].startswith("companion"):
+            found.add(library)
+        return real(name, *arguments, **keywords)
+
+    monkeypatch.setattr(builtins, "__import__", noting)
+    return found
+
+
 @pytest.mark.parametrize("name", explorers.CATALOG)
 def test_every_frame_is_sound_and_independent_of_the_path_to_it(name, monkeypatch):
     monkeypatch.setenv("COMPANION_DPI", "50")  # the same artists, in a ninth of the pixels
+    imported = note_heavy_imports(monkeypatch)
     view, frames = explorers.CATALOG[name](), []
+    at_opening = set(imported)
     walks = [None], each_control_at_its_ends(view), seeded_combinations_of_ends(view)
     for stop in chain(*walks, presets_and_new_sample(view)):
         assert view.error is None, view._values
@@ -85,6 +103,7 @@ def test_every_frame_is_sound_and_independent_of_the_path_to_it(name, monkeypatc
         if stop is COMPARE:
             frames.append((view._values, view.summary, view.image))
     view.close()
+    assert imported == at_opening  # in a browser, only a cell can wait for a library's download
 
     # A fresh figure for each frame is slow. One that meets them in reverse has another past too.
     def stage(frame):
