@@ -16,8 +16,6 @@ _MAKERS = {"explorer": "explorer", "Prediction": "prediction"}  # in companion.a
 _QUESTIONS = {"Number", "Choice", "Prediction", "code"}
 _CATALOGUES = {"explorers", "exercises"}
 
-Numbered = tuple[int, NotebookNode]
-
 
 def split_heading(cell: NotebookNode) -> tuple[int, str, str]:
     """The level and text of the heading that opens a cell, or 0 and "", and the rest."""
@@ -40,17 +38,17 @@ def tagged(cell: NotebookNode, *tags: str) -> bool:
 
 
 def hides(cell: NotebookNode, part: str) -> bool:
-    """Whether a cell's "input" or "output" is collapsed in Jupyter, or tagged as hidden."""
+    """Whether a cell's "input" or "output" is collapsed, tagged as hidden, or in the notes."""
     collapsed = {"input": "source_hidden", "output": "outputs_hidden"}[part]
     old_way = part == "output" and cell.metadata.get("collapsed")
     by_tag = tagged(cell, f"hide-{part}", f"remove-{part}", "hide-cell", "remove-cell")
-    return bool(by_tag or old_way or cell.metadata.get("jupyter", {}).get(collapsed))
+    in_notes = slide_type(cell) == "notes"
+    return bool(by_tag or in_notes or old_way or cell.metadata.get("jupyter", {}).get(collapsed))
 
 
 def is_private(cell: NotebookNode) -> bool:
     """Whether none of it is for an audience."""
-    all_hidden = hides(cell, "input") and (cell.cell_type != "code" or hides(cell, "output"))
-    return all_hidden or slide_type(cell) == "notes"
+    return hides(cell, "input") and (cell.cell_type != "code" or hides(cell, "output"))
 
 
 def mark(output: NotebookNode) -> dict[str, Any]:
@@ -83,7 +81,8 @@ def statements(cell: NotebookNode) -> list[ast.stmt]:
 
 @lru_cache(maxsize=2048)
 def _parse(source: str) -> tuple[list[ast.stmt], bool]:
-    for code in (source, re.sub(r"(?m)^(\s*)(?:%+time(?:it)? +|([%!].*))", _no_magic, source)):
+    untimed = re.sub(r"(?m)^(\s*)%+time(?:it)? +", r"\1", source)
+    for code in (source, re.sub(r"(?m)^(\s*)[%!].*", r"\1pass", untimed)):
         with suppress(SyntaxError, ValueError):
             return ast.parse(code.strip()).body, True
     found = []
@@ -91,10 +90,6 @@ def _parse(source: str) -> tuple[list[ast.stmt], bool]:
         with suppress(SyntaxError, ValueError):
             found += ast.parse(line.strip()).body
     return found, False
-
-
-def _no_magic(match: re.Match[str]) -> str:
-    return match[1] + ("pass" if match[2] else "")
 
 
 def _nodes(cell: NotebookNode) -> Iterator[ast.AST]:
@@ -126,15 +121,15 @@ def defines_question(cell: NotebookNode) -> bool:
 
 
 def _exercises_used(cell: NotebookNode) -> dict[str, str]:
-    """Each name that is used as an exercise would be, and the name that its check is given."""
+    """Each name that is used as an exercise would be, and what its check is given."""
     found: dict[str, str] = {}
     for node in _nodes(cell):
         match node:
             case ast.Attribute(owner, "check" | "hint" | "solution" | "answer"):
                 found.setdefault(_last_name(owner), "")
             case ast.Call(ast.Attribute(owner, "check"), arguments, keywords):
-                given = [*arguments, *(keyword.value for keyword in keywords)][:1]
-                found[_last_name(owner)] = getattr(given[0], "id", "") if given else ""
+                given = "".join(map(ast.unparse, [*arguments, *(k.value for k in keywords)][:1]))
+                found[_last_name(owner)] = re.sub(r"^(?:float|int|round)\((\w+).*", r"\1", given)
     if cell.cell_type == "code" and not _parse(cell.source)[1]:
         found = dict.fromkeys(re.findall(r"(\w+)\W*\.check\(", cell.source), "") | found
     return found
@@ -230,7 +225,7 @@ def stands_alone(cell: NotebookNode) -> bool:
     return one and bool(names) and names <= _CATALOGUES
 
 
-def needed(cells: Sequence[NotebookNode], wanted: Iterable[NotebookNode]) -> Iterator[Numbered]:
+def needed(cells: Sequence[NotebookNode], wanted: Iterable[Any]) -> Iterator[tuple[int, Any]]:
     """The wanted code and the code that it may need, in order, each with its cell's number.
 
     A cell that stands alone needs just the imports, and no other cell needs it.

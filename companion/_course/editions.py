@@ -17,9 +17,7 @@ RECORD = ".editions.json"
 
 def record(directory: Path, originals: Iterable[Path]) -> None:
     """Note that `directory` now has copies of these files of the course."""
-    if new := {
-        path.name: _edition(path) for path in originals if path in notebooks.with_template()
-    }:
+    if new := {p.name: _edition(p) for p in originals if p in notebooks.with_template()}:
         text = json.dumps(_recorded(directory) | new, indent=1)
         notebooks.write_whole(directory / RECORD, text.encode())
 

@@ -34,18 +34,14 @@ async def end_those_left_behind(kernels: Any) -> None:
         known, before = set(kernels.list_kernel_ids()), known
         if known - before:
             await asyncio.sleep(SETTLING)
-            for kernel in _left_behind(kernels.list_kernels(), before)[SPARED:]:
+            left = [k for k in kernels.list_kernels() if k["id"] in before and _is_left(k)]
+            for kernel in sorted(left, key=lambda k: k["last_activity"], reverse=True)[SPARED:]:
                 with suppress(KeyError, web.HTTPError):  # it has ended already
-                    await ensure_async(kernels.shutdown_kernel(kernel))
+                    await ensure_async(kernels.shutdown_kernel(kernel["id"]))
 
 
-def _left_behind(models: list[dict[str, Any]], among: set[str]) -> list[str]:
-    """The last used comes first."""
-    return [
-        model["id"]
-        for model in sorted(models, key=lambda model: model["last_activity"], reverse=True)
-        if model["id"] in among and not model["connections"] and model["execution_state"] != "busy"
-    ]
+def _is_left(kernel: dict[str, Any]) -> bool:
+    return not kernel["connections"] and kernel["execution_state"] != "busy"
 
 
 def _load_jupyter_server_extension(server: Any) -> None:

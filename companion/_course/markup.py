@@ -20,9 +20,11 @@ _NEED_NO_END = {"br", "hr", "img", "source", "wbr", "col", "p", "li", "tr", "td"
 _SPACED_PICTURE = re.compile(r"(!\[[^\]]*\]\()([^()<>\"\n]+ [^()<>\"\n]+\.\w+)\)")
 _CODE_OR_FORMULA = re.compile(
     r"((?P<ticks>`+).*?(?P=ticks)|\\.)|\$\$.+?\$\$"
-    r"|\$(?![\d,.]+ *\|)(?:\\.|[^$\\\n]|\n(?![\n|]))+\$",  # but a price at a cell's end is none
+    r"|\$(?![\d,.]+ +\|)(?:\\.|[^$\\\n]|\n(?![\n|]))+\$",  # but a price at a cell's end is none
     re.S,
 )
+_COMMENT = re.compile(r"(?s)(```.*?```|(`+)(?:(?!\n\n).)*?\2)|<!--.*?-->|\[//\]: #[^\n]*")
+_TABLE = re.compile(r"^\|.*\|\n(\|[-:| ]+\|)(?:\n\|.*\|)+$", re.M)
 _BAR = "\ue001"
 _DOLLAR = "<span>$</span>"
 _REMOTE = re.compile(r"(?:https?:)?//([^/]*)")
@@ -31,8 +33,9 @@ _NO_FILE = re.compile(r"(?!attachment:)[\w+.-]{2,}:|//|[#?]|$")
 
 def render(source: str, attachments: Mapping[str, Any] | None = None) -> BeautifulSoup:
     """The HTML, with the pictures that were pasted into the cell, and with every tag closed."""
-    # As in JupyterLab, a formula is read before a table's bars are.
-    source = _CODE_OR_FORMULA.sub(lambda m: m[1] or m[0].replace("|", _BAR), source)
+    # As in JupyterLab, a formula is read before a table's bars are, and a short row is filled.
+    source = _CODE_OR_FORMULA.sub(lambda m: m[1] or m[0].replace("|", _BAR), uncommented(source))
+    source = _TABLE.sub(_filled, source)
     html = MarkdownWithMath(_Renderer(source)).render(_SPACED_PICTURE.sub(r"\1<\2>)", source))
     # Jupyter also takes two backslashes before a dollar sign.
     page = BeautifulSoup(html.replace(_BAR, "|").replace(f"\\{_DOLLAR}", _DOLLAR), "html.parser")
@@ -40,6 +43,15 @@ def render(source: str, attachments: Mapping[str, Any] | None = None) -> Beautif
         if pasted := (attachments or {}).get(unquote(str(picture["src"])).split(":", 1)[-1]):
             picture["src"] = "data:{};base64,{}".format(*next(iter(pasted.items())))
     return page
+
+
+def uncommented(source: str) -> str:
+    """Without its comments, unless they are shown as code."""
+    return _COMMENT.sub(lambda found: found[1] or "", source)
+
+
+def _filled(table: re.Match[str]) -> str:
+    return "\n".join(r + " |" * (table[1].count("|") - r.count("|")) for r in table[0].split("\n"))
 
 
 def relink(tags: Iterable[Tag], folder: Path, place: Callable[[str], str]) -> Iterator[str]:

@@ -30,7 +30,7 @@ async def _refresh(path: Path) -> str:
             if (why := failure(await runner.run(cell))) and not tagged(cell, "raises-exception"):
                 raise ValueError(f"in cell {number}, {why}")
             for output in cell.outputs:  # a widget keeps its first picture
-                for shown in runner.still(output) or []:
+                for shown in runner.still(output):
                     if picture := shown.get("data", {}).get("image/png"):
                         output.data.setdefault("image/png", picture)
     notebook.metadata.setdefault("language_info", {"name": "python"})

@@ -2,13 +2,16 @@
 
 import asyncio
 import re
+import sys
 from collections.abc import AsyncIterator, Coroutine, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from itertools import groupby
 from pathlib import Path
 from subprocess import DEVNULL
 from typing import Any
 
+import numpy as np
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
@@ -16,7 +19,7 @@ from nbclient.output_widget import OutputWidget
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from companion._course.cells import WIDGET_VIEW, mark
+from companion._course.cells import WIDGET_VIEW, mark, tagged
 from companion._course.kernels import ThisPython
 
 
@@ -50,6 +53,8 @@ class Runner(NotebookClient):
         """Replace a cell's outputs. Raises DeadKernelError if it ends the kernel."""
         own = isinstance(cell, str)
         cell = new_code_cell(cell) if isinstance(cell, str) else cell
+        if tagged(cell, "skip-execution"):  # nbclient's tag, for a cell that keeps its outputs
+            return cell
         # As in JupyterLab, so that two cells with the same text are told apart.
         self.kc.session.metadata = {"cellId": f"run-{len(self.nb.cells)}"}
         self.nb.cells.append(cell)
@@ -65,26 +70,25 @@ class Runner(NotebookClient):
         cell.outputs = join_streams(cell.outputs)
         return cell
 
-    def handle_comm_msg(self, outs: Any, msg: Any, cell_index: int) -> None:
-        """Keep the widgets' state, but not the pictures on their way to an explorer."""
-        super().handle_comm_msg(outs, msg | {"buffers": []}, cell_index)
-
-    def still(self, output: NotebookNode) -> list[NotebookNode] | None:
-        """What a widget other than an explorer shows now: its controls' values, and its outputs."""
+    def still(self, output: NotebookNode) -> list[NotebookNode]:
+        """An output without a kernel: of a widget, its controls' values and its own outputs."""
         view = output.get("data", {}).get(WIDGET_VIEW)
-        return None if view is None or mark(output) else self._shown(view["model_id"])
+        return [output] if view is None or mark(output) else self._shown(view["model_id"])
 
     def _shown(self, model: str) -> list[NotebookNode]:
         state = self.widget_state.get(model := model.removeprefix("IPY_MODEL_"), {})
         if model in self.comm_objects:
             return join_streams(map(from_dict, self.comm_objects[model].outputs))
-        if "children" in state or state.get("_model_name") == "PasswordModel":
-            return [output for child in state.get("children", []) for output in self._shown(child)]
-        chosen = isinstance(index := state.get("index"), int) and state.get("_options_labels")
-        value = chosen[index] if chosen else state.get("value", "")
-        text = ": ".join(str(part) for part in (state.get("description", ""), value) if part != "")
-        kind = "text/html" if state.get("_model_name") == "HTMLModel" else "text/plain"
-        return [new_output("display_data", {kind: text})] if text else []
+        if picture := self.widget_buffers.get(model, {}).get(("value",)):
+            return [new_output("display_data", {f"image/{state.get('format')}": picture["data"]})]
+        value = state.get("value", "") if state.get("_model_name") != "PasswordModel" else ""
+        if labels := state.get("_options_labels"):
+            value = ", ".join(labels[n] for n in np.ravel(state["index"]) if n is not None)
+        words = (state.get("description", ""), " | ".join(state.get("titles", ())), value)
+        text = ": ".join(str(part) for part in words if part != "")
+        kind = "text/html" if "HTML" in state.get("_model_name", "") else "text/plain"
+        inside = [output for child in state.get("children", []) for output in self._shown(child)]
+        return [new_output("display_data", {kind: text})] * bool(text) + inside
 
 
 @asynccontextmanager
@@ -107,15 +111,14 @@ async def runner_in(folder: Path) -> AsyncIterator[Runner]:
     manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=ThisPython())
     if manager.has_trait("transport_encryption"):  # or each kernel warns of its lack
         manager.transport_encryption = "auto"
-    hurry, history = True, ["--HistoryManager.hist_file=:memory:"]
+    history = ["--HistoryManager.hist_file=:memory:"]
     try:  # A cell's errors come as outputs. The rest of stderr is noise.
         await manager.start_kernel(cwd=str(folder), extra_arguments=history, stderr=DEVNULL)
         async with connected(manager) as runner:
             yield runner
-        hurry = False  # a kernel that ends in good order closes the files that its cells wrote
     finally:
-        if manager.has_kernel:
-            await manager.shutdown_kernel(now=hurry)
+        if manager.has_kernel:  # one that ends in good order closes the files that its cells wrote
+            await manager.shutdown_kernel(now=sys.exception() is not None)
 
 
 def to_its_end(work: Coroutine[Any, Any, Any]) -> Any:
@@ -137,15 +140,18 @@ def failure(cell: NotebookNode) -> str:
 
 
 def join_streams(outputs: Iterable[Any]) -> list[Any]:
-    """All that a cell printed as one output, however the kernel happened to send it.
+    """What was printed between two other outputs as one, however the kernel happened to send it.
 
-    nbclient can do this too, but takes time that grows with the square of a line's length.
+    nbclient's own way reorders them, and takes time that grows with the square of a line's length.
     """
-    outputs = list(outputs)
-    first = {o.name: o for o in reversed(outputs) if o.output_type == "stream"}
-    for name, stream in first.items():
-        text, erased = "".join(o.text for o in outputs if o.get("name") == name), 1
-        while erased:  # a terminal obeys backspaces, and then carriage returns
-            text, erased = re.subn(r"[^\n\b]\x08", "", text)
-        stream.text = "\n".join(re.split(r"\r(?=.)", line)[-1] for line in text.split("\n"))
-    return [o for o in outputs if o.output_type != "stream" or o is first[o.name]]
+    joined = []
+    for printed, run in groupby(outputs, lambda output: output.output_type == "stream"):
+        pieces = list(run)
+        joined += [] if printed else pieces
+        for name in dict.fromkeys(piece.name for piece in pieces if printed):
+            text, erased = "".join(piece.text for piece in pieces if piece.name == name), 1
+            while erased:  # a terminal obeys backspaces, and then carriage returns
+                text, erased = re.subn(r"[^\n\b]\x08", "", text)
+            text = "\n".join(re.split(r"\r(?=.)", line)[-1] for line in text.split("\n"))
+            joined.append(new_output("stream", name=name, text=text))
+    return joined

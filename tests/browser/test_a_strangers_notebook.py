@@ -134,3 +134,4 @@ def test_a_deck_with_a_stuck_cell_leaves_no_kernel(page, tmp_path, stuck):
         until(page, (tmp_path / "begun").exists, "the cell never ran")
         page.goto("about:blank")
         until(page, lambda: not server.kernels(), "the kernel was left")
+    assert "Traceback" not in server.log.read_text()

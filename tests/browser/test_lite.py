@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -228,3 +229,56 @@ def test_work_outlives_the_browser_and_a_correction_comes_beside_it(browser, ser
     )
     assert "".join(mine["content"]["cells"][0]["source"]) == "My own words"
     page.context.close()
+
+
+def visit(page, server, name):
+    page.goto(f"{server.url}lab/index.html?path={name}")
+    page.wait_for_function(f"window.jupyterapp && {PANEL}?.context?.isReady")
+    return jupyterlab.Notebook(page, name)
+
+
+def test_a_notebook_is_taken_along_and_brought_back(page, server, tmp_path):
+    def download():
+        page.locator(".jp-DirListing-item", has_text=NAME).click(button="right")
+        with page.expect_download() as started:
+            page.locator(".lm-Menu").get_by_text("Download", exact=True).click()
+        return nbformat.read(started.value.path(), 4)
+
+    visit(page, server, NAME)
+    page.evaluate(f"{PANEL}.model.cells.get(0).sharedModel.setSource('Not saved yet')")
+    assert download().cells[0].source == "Not saved yet"
+
+    mine = notebooks.read(notebooks.folder() / NAME)  # as from a student's own computer
+    mine.cells[0].source = "# My σ"
+    mine.metadata.padding = "é" * 2**20  # so that it is uploaded in pieces
+    nbformat.write(mine, tmp_path / NAME)
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Upload Files").first.click()
+    chooser.value.set_files(tmp_path / NAME)
+    page.get_by_role("button", name="Overwrite").click()
+    expect(page.locator(".jp-Cell h1")).to_contain_text("My σ")
+    assert download().cells[0].source == "# My σ"
+    page.reload()
+    page.get_by_role("tab", name="Table of Contents").click()
+    expect(page.locator(".jp-TableOfContents-content").first).to_contain_text("My σ")
+    expect(page.get_by_text("has been corrected")).to_have_count(0)
+
+
+def test_a_diagram_shows_and_a_restart_says_that_python_is_loading(page, server):
+    name, loading = "09_imbalanced_classes.ipynb", "Python is loading"
+    notebook, cells = visit(page, server, name), notebooks.read(notebooks.folder() / name).cells
+    diagram = notebook.cell(next(n for n, c in enumerate(cells) if ".svg)" in c.source))
+    jupyterlab.wait_until_drawn(diagram.locator("img"))
+    run(notebook, "")
+    expect(page.get_by_text(loading)).to_have_count(0)
+    page.evaluate(f"() => {{ {PANEL}.sessionContext.restartKernel() }}")
+    expect(page.get_by_text(loading)).to_have_count(1)
+    expect(page.get_by_text(loading)).to_have_count(0)
+
+
+def test_a_link_leads_to_its_section_in_a_notebook_that_is_not_open(page, server):
+    name, link = "14_revision.ipynb", "10_roc_and_pr.ipynb#The-precision-recall-curve"
+    cells = notebooks.read(notebooks.folder() / name).cells
+    cell = visit(page, server, name).cell(next(n for n, c in enumerate(cells) if link in c.source))
+    cell.get_by_role("link", name="The precision-recall curve").first.click()
+    expect(page.locator("h3:visible", has_text="The precision-recall curve")).to_be_in_viewport()

@@ -74,6 +74,19 @@ def test_notes_comments_hidden_outputs_and_private_files_stay_out(tmp_path):
     assert b"SECRET" not in b"".join(files.values())
 
 
+def test_paths_and_what_no_reader_sees_stay_out(tmp_path, capsys):
+    pasted = {"image.png": {"image/png": "SECRET"}, "my_image.png": {"image/png": "shown"}}
+    (folder := tmp_path / "SECRET").mkdir()
+    files = published(
+        folder,
+        new_code_cell(f"read('{folder}/a.csv')", metadata={"grading": "SECRET"}),
+        new_markdown_cell(f"![](attachment:my_image.png) in {folder}/b.csv", attachments=pasted),
+        new_markdown_cell("The ` key\n\n<!-- SECRET -->\n\n[//]: # (SECRET)\n\n`<!-- code -->`"),
+    )
+    assert b"SECRET" not in files[notebooks.FIRST] and b"shown" in files[notebooks.FIRST]
+    assert "`<!-- code -->`" in sources(files)[2] and "shortened" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     "typed",
     [

@@ -6,6 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from nbformat.v4 import new_code_cell, new_output
 
 from companion._course.markup import render
 from companion._course.slides import showing
@@ -14,9 +15,8 @@ from tests.contents import ROOT
 
 
 def parsed(source, folder=ROOT, attachments=None):
-    html, remarks = showing._markdown(
-        source, Slide("", "", "text", folder=folder), str, attachments
-    )
+    slide = Slide("", "", "text", folder=folder)
+    html, remarks = showing._complete(render(source, attachments), slide, str)
     return BeautifulSoup(html, "html.parser"), remarks
 
 
@@ -83,3 +83,25 @@ def test_no_cell_reaches_into_the_next(pieces):
     html = render("".join(pieces))
     page = BeautifulSoup(f"<section><div>{html}</div><hr></section>", "html.parser")
     assert page.select("section > hr")
+
+
+@pytest.mark.parametrize(
+    ("row", "cells"),
+    [
+        ("| $2|x|$ | z |", ["$2|x|$", "z"]),
+        ("| $5 | $6 |", ["$5", "$6"]),
+        ("| short |", ["short", ""]),
+    ],
+)
+def test_a_table_stays_a_table(row, cells):
+    assert [
+        cell.get_text() for cell in render(f"| a | b |\n|---|---|\n{row}").select("td")
+    ] == cells
+
+
+@pytest.mark.parametrize("tag", ["<img src='a.png'>", "<video src='a.png' controls></video>"])
+def test_a_file_that_code_shows_is_on_its_slide(tmp_path, tag):
+    (tmp_path / "a.png").write_bytes(b"pixels")
+    cell = new_code_cell("shown", outputs=[new_output("display_data", {"text/html": tag})])
+    slide = Slide("", "", "text", [cell], folder=tmp_path)
+    assert base64.b64encode(b"pixels").decode() in str(showing.shown(slide, str))

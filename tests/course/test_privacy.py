@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 import nbformat
 import psutil
 import pytest
+from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 
@@ -102,6 +104,49 @@ def test_a_question_is_recognised_in_any_guise(tmp_path, source):
     assert not leaked(page_of(tmp_path, ran(source, {"text/plain": "7319"}))[1], "7319")
 
 
+@pytest.mark.parametrize(
+    "metadata", [{"tags": ["hide-input"]}, {"slideshow": {"slide_type": "notes"}}]
+)
+@pytest.mark.parametrize("hidden", range(3))
+@pytest.mark.parametrize(
+    "sources",
+    [
+        ["n = 7319", "q.check(n)"],
+        ["n = 7319", "q.check(round(n, 2))"],
+        ["pass", "q.check(7319)"],
+        ["def f(x):\n    return 7319", "q.check(f)"],
+    ],
+)
+def test_hiding_one_cell_publishes_no_answer_in_another(tmp_path, sources, hidden, metadata):
+    question = "q = Number('q', answer=7319, mistakes={}, hint='h', explanation='e')"
+    cells = [new_code_cell(source) for source in (question, *sources)]
+    cells[hidden].metadata.update(metadata)
+    text = page_of(tmp_path, *cells)[0].main.get_text()
+    assert "7319" not in text and not (hidden == 1 and "def f" in text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Week one <!-- SECRET -->\n\n**Why <!-- SECRET -->?**",
+        "<!-- SECRET: ask for n<m -->",
+        "It costs $5. <!-- SECRET was $6 -->",
+        "<div>\n<!-- a\n\nSECRET -->\n</div>",
+        "A ` tick\n\n<!-- SECRET `x` -->",
+    ],
+)
+def test_a_comment_is_in_no_file(tmp_path, text):
+    assert not leaked(page_of(tmp_path, new_markdown_cell(text))[1], "SECRET")
+
+
+@pytest.mark.parametrize("before", ["data=", "Saved to:", "sqlite:///", "("])
+def test_the_notebooks_folder_is_shortened_wherever_it_stands(tmp_path, before):
+    text = f"{before}{tmp_path}/x.csv and data=/scratch/LECTURER/y.csv"
+    page, files = page_of(tmp_path, ran("x", {"text/plain": text}))
+    assert not leaked(files, tmp_path.name) and not leaked(files, "LECTURER")
+    assert "x.csv and data=…/y.csv" in page.get_text()
+
+
 OWN = """
 import math
 from companion import authoring
@@ -157,6 +202,40 @@ def test_a_failing_frame_is_named_and_a_presets_seed_is_kept(copy, capsys):
     assert "could not be drawn" in first[0]["summary"]
     assert first[0]["picture"] not in [frame["picture"] for frame in first[1:]]
     assert first[1]["summary"] != other[1]["summary"]
+
+
+WIDGETS = """
+import io
+import ipywidgets as w
+from PIL import Image
+
+Image.new("RGB", (7, 5)).save(file := io.BytesIO(), "png")
+menu = w.SelectMultiple(options=["ONE", "TWO", "THREE"], value=["ONE", "THREE"])
+parts = [menu, w.Image(value=file.getvalue()), w.HTMLMath("<b>$x^2$</b>"), out := w.Output()]
+w.Tab([w.VBox(parts), w.Password("SECRET")], titles=["FIRST", "LAST"])
+"""
+
+
+def test_widgets_leave_a_still_and_no_later_cell_runs(copy):
+    copy(WIDGETS, "with out:\n    print('LATER'.lower())", "print(file=open('ran', 'a'))")
+    assert cli.main(["export", "site"]) == 0
+    page = BeautifulSoup(Path("site/00_start_here.html").read_bytes(), "html.parser")
+    shown = page.select_one(".output")
+    assert re.search(r"(?s)FIRST \| LAST.*ONE, THREE.*later", shown.get_text())
+    assert shown.img and shown.select("b math") and "SECRET" not in str(shown)
+    assert Path("ran").read_text() == "\n"
+
+
+def test_a_cell_that_fails_as_it_runs_again_is_named_and_keeps_its_picture(copy, capsys):
+    Path("k.txt").write_text("2")
+    plot = "@interact(a=(0, 2))\ndef f(a):\n    plt.plot([a, K])\n    plt.show()"
+    imports = "import matplotlib.pyplot as plt\nfrom ipywidgets import interact"
+    copy(imports, "K = int(open('k.txt').read())", plot)
+    Path("k.txt").unlink()
+    cli.main(["export", "site"])
+    assert "cell 2 failed as it ran again. FileNotFoundError" in capsys.readouterr().err
+    page = Path("site/00_start_here.html").read_text("utf-8")
+    assert "<img" in page and "NameError" not in page
 
 
 def test_a_dead_kernel_is_named(copy, capsys):

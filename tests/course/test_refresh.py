@@ -127,6 +127,14 @@ def test_ctrl_c_ends_the_kernel_and_says_nothing(tmp_path):
 def test_printed_text_is_stored_as_a_terminal_shows_it():
     pieces = ["10%\r20", "%\rdone\r\n", "ab\bc\n"]
     outputs = [new_output("stream", name="stdout", text=text) for text in pieces]
-    outputs.insert(1, new_output("display_data", {"text/plain": "between"}))
-    printed, between = join_streams(outputs)
-    assert printed.text == "done\r\nac\n" and between.data == {"text/plain": "between"}
+    between = new_output("display_data", {"text/plain": "between"})
+    joined = join_streams([*outputs, between, outputs[-1]])
+    assert [output.get("text", output) for output in joined] == ["done\r\nac\n", between, "ac\n"]
+
+
+def test_a_cell_that_is_not_to_run_keeps_its_outputs(tmp_path):
+    outputs = [new_output("stream", name="stdout", text="a day's work")]
+    cell = new_code_cell("1 / 0", outputs=outputs, metadata={"tags": ["skip-execution"]})
+    nbformat.write(new_notebook(cells=[cell]), tmp_path / "a.ipynb")
+    assert refresh(tmp_path / "a.ipynb") == 0
+    assert nbformat.read(tmp_path / "a.ipynb", 4).cells[0].outputs == outputs

@@ -44,11 +44,15 @@ def without_answers(
                 home.source, home.outputs = "", [] if stubs[name] else pictures
                 if not stubs[name]:
                     say(f"has a cell that sets the answer {name}: only its pictures are shown.")
-        parts = [f"```python\n{stub}\n    ...\n```" for stub in stubs.values() if stub]
+        if cells.is_private(cell):
+            kept.append(cell)  # to be left out and counted with the other hidden cells
+            continue
+        seen = (stubs[name] for name, home in homes.items() if not cells.hides(home, "input"))
+        parts = [f"```python\n{stub}\n    ...\n```" for stub in seen if stub]
         for hint, solution in asked:
             parts += [folded("Hint", hint)] * bool(hint)
             parts += [folded("Solution", solution)] * bool(solve and solution)
         shown = [o for o in outputs if cells.shown_by(o) in ("explorer", "prediction")]
         kept.append(NotebookNode(cell, source="", outputs=shown))
         kept.append(new_markdown_cell("\n\n".join(dict.fromkeys(parts))))
-    return [cell for cell in kept if cell.source or cell.get("outputs")]
+    return kept

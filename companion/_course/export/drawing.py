@@ -1,11 +1,13 @@
 """Run a notebook for what its stored outputs lack: presets, frames, widgets and solutions."""
 
 import pickle
+import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import ipywidgets
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
@@ -13,7 +15,8 @@ from companion import explorers
 from companion._course import cells
 from companion._course.export import inside
 from companion._course.export.answers import Help
-from companion._course.running import runner_in
+from companion._course.notebooks import notice
+from companion._course.running import failure, runner_in
 
 
 async def complete(
@@ -28,10 +31,10 @@ async def complete(
         names = {cells.mark(output)["explorer"] for output in cells.explorers_in(cell)}
         # The course's explorer on a lecturer's variables is not worth an hour of their training.
         redrawn = sliders or cells.stands_alone(cell) or not names <= explorers.CATALOG.keys()
-        return bool(names and redrawn) or (answers and cells.defines_question(cell))
+        solved = answers and cells.defines_question(cell)
+        return bool(names and redrawn) or solved or _has_widget(cell)
 
-    widgets = any("ipywidgets" in cells.imports(cell) for cell in code)
-    if not (wanted := list(cells.needed(code, code if widgets else filter(lacks_something, code)))):
+    if not (wanted := list(cells.needed(code, filter(lacks_something, code)))):
         return {}
     with tempfile.TemporaryDirectory() as folder:
         async with runner_in(path.parent) as runner:
@@ -43,16 +46,29 @@ async def complete(
                 return pickle.loads(file.read_bytes())
 
             await runner.run(f"import {inside.__name__} as _export; _export.collect_views()")
+            ran = []
             for number, cell in wanted:
                 try:
-                    again = await runner.run(NotebookNode(cell))
-                    stills = [(output, runner.still(output)) for output in again.outputs]
-                    if any(still is not None for _, still in stills):
-                        cell.outputs = [o for one, s in stills for o in ([one] if s is None else s)]
-                    drawn = await ask("draw", sliders and not cells.is_private(cell))
+                    ran.append(await runner.run(NotebookNode(cell)))
+                    drawn = await ask("draw", sliders and not cells.hides(cell, "output"))
                 except DeadKernelError:
                     raise ValueError(f"Cell {number} of {path.name} ended its kernel.") from None
-                for output, found in zip(cells.explorers_in(cell), drawn, strict=False):
+                shown = cells.explorers_in(ran[-1] if _has_widget(cell) else cell)
+                for output, found in zip(shown, drawn, strict=False):
                     print(f"  {path.name}: {cells.mark(output)['explorer']}", flush=True)
                     output.metadata.drawn = found
+            for (number, cell), again in zip(wanted, ran, strict=True):
+                again.outputs = [o for one in again.outputs for o in runner.still(one)]
+                if (why := failure(again)) and not failure(cell):
+                    notice(path, f"may lack pictures: cell {number} failed as it ran again. {why}")
+                elif _has_widget(cell):
+                    cell.outputs = again.outputs
             return await ask("help_in", "globals()")
+
+
+def _has_widget(cell: NotebookNode) -> bool:
+    """Whether it showed one, stored as a text such as HBox(children=…), or fills one: with out."""
+    texts = (output.get("data", {}).get("text/plain", "") for output in cell.get("outputs", []))
+    shown = (name for text in texts for name in re.findall(r"^(\w+)\((?:\w+=|\))", text))
+    fills = re.search(r"(?m)^with \w+:", cell.source)
+    return bool(fills) or any(hasattr(ipywidgets, name) for name in shown)

@@ -23,10 +23,6 @@ Files = dict[str, bytes]
 Pixels = NDArray[np.uint32]
 
 
-class _Entangled(Exception):
-    """One control moved another, so the two cannot be offered side by side."""
-
-
 class _Offer(NamedTuple):
     """A control, and the values at which it is drawn."""
 
@@ -58,39 +54,32 @@ def of(view: Any, sliders: bool) -> dict[str, Any]:
         else:
             shown = {"summary": view.summary, "image": view.image}
             stills.append({"preset": preset, "settings": _settings(view.controls.values())} | shown)
+    drawn = _frames(view, starts) | {"stills": stills[:1]} if sliders else {}
     view._show(starts[0].state)
-    if not sliders:
-        return {"stills": stills, "failures": failures}
-    folder: Files = {}
-    whole = [_offer(n, c, [s.values[n] for s in starts]) for n, c in view.controls.items()]
-    whole.sort(key=lambda offer: offer.kind == "slider")  # a menu is slow, so it changes seldom
-    few = math.prod(len(offer.values) for offer in whole) in range(1, MOST_STATES + 1)
-    one_sample = len({start.besides(view.controls) for start in starts}) == 1
-    try:
-        listing = _listing(view, starts, folder, whole if few and one_sample else [])
-    except _Entangled:
-        listing = _listing(view, starts, folder, [])
-    view._show(starts[0].state)
-    every = [frame for track in listing["tracks"] for frame in track["frames"]]
-    used = {frame[part] for frame in every for part in ("background", "picture")}
-    failures = [frame["failed"] for frame in every if "failed" in frame]
-    frames = {f"frames/{name}.webp": folder[name] for name in used}
-    return {"stills": stills[:1], "failures": failures, "frames": frames, "listing": listing}
+    return {"stills": stills, "failures": failures} | drawn
 
 
-def _listing(view: Any, starts: list[_Start], folder: Files, whole: list[_Offer]) -> dict[str, Any]:
-    """What sliders.js reads: the tracks, and where on them each preset lies."""
-    tracks: dict[str, Any] = {}
-    presets = []
+def _frames(view: Any, starts: list[_Start], whole: bool = True) -> dict[str, Any]:
+    """The `listing` for sliders.js, of tracks and presets; its `frames`; and their `failures`."""
+    view._show(starts[0].state)
+    every = [_offer(n, c, [s.values[n] for s in starts]) for n, c in view.controls.items()]
+    every.sort(key=lambda offer: offer.kind == "slider")  # a menu is slow, so it changes seldom
+    whole &= math.prod(len(offer.values) for offer in every) in range(1, MOST_STATES + 1)
+    whole &= len({start.besides(view.controls) for start in starts}) == 1  # and so one sample
+    tracks, presets, folder = dict[str, Any](), [], Files()
     for start in starts:
         view._show(start.state)
         live = [_offer(n, c, [start.values[n]]) for n, c in view.controls.items() if _applies(c)]
-        offers = whole or [offer for offer in live if offer.kind == "slider"][:1]
+        offers = every if whole else [offer for offer in live if offer.kind == "slider"][:1]
         if (key := repr(offers) + start.besides([offer.name for offer in offers])) not in tracks:
             tracks[key] = _track(view, offers, folder)
+        if tracks[key] is None:
+            return _frames(view, starts, whole=False)
         places = [offer.values.index(start.values[offer.name]) for offer in offers]
         presets.append({"name": start.name or "Reset", "track": [*tracks].index(key), "at": places})
-    return {"tracks": list(tracks.values()), "presets": presets}
+    failures = [f["failed"] for track in tracks.values() for f in track["frames"] if "failed" in f]
+    listing = {"tracks": list(tracks.values()), "presets": presets}
+    return {"listing": listing, "frames": folder, "failures": failures}
 
 
 def _offer(name: str, control: Any, needed: list[Any]) -> _Offer:
@@ -111,7 +100,7 @@ def _spread(last: int) -> list[int]:
     return [*range(0, last, max(1, math.ceil(last / (MOST_STEPS - 1)))), last]
 
 
-def _track(view: Any, offers: list[_Offer], folder: Files) -> dict[str, Any]:
+def _track(view: Any, offers: list[_Offer], folder: Files) -> dict[str, Any] | None:
     offered = [view.controls[offer.name] for offer in offers]
     others = [control for control in view.controls.values() if control not in offered]
     labels: list[dict[Any, str]] = [{} for _ in offers]
@@ -121,7 +110,7 @@ def _track(view: Any, offers: list[_Offer], folder: Files) -> dict[str, Any]:
         for control, value in zip(offered, values, strict=True):
             control.value = value
         if len(offers) > 1 and tuple(control.value for control in offered) != values:
-            raise _Entangled
+            return None  # one control moved another, so they cannot be offered side by side
         for names, control, value in zip(labels, offered, values, strict=True):
             names[value] = _shown(control)
         summary = "This setting could not be drawn." if view.error else view.summary
@@ -181,5 +170,5 @@ def _store(pixels: Pixels, folder: Files) -> str:
     file = io.BytesIO()
     Image.fromarray(pixels.view(np.uint8)).save(file, "webp", lossless=True, method=1, quality=50)
     name = hashlib.sha256(file.getvalue()).hexdigest()[:12]
-    folder[name] = file.getvalue()
+    folder[f"frames/{name}.webp"] = file.getvalue()
     return name

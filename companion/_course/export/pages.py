@@ -40,10 +40,8 @@ def site(folder: Path, answers: bool, sliders: bool = False, live: str = "") -> 
     drawn = []
     for path, own in zip(course, to_its_end(_run(course, answers, sliders)), strict=True):
         say, notebook = partial(notice, path), course[path]
-        kept = without_answers(without_hidden(notebook.cells, say), own, answers, say)
-        notebook.cells = without_paths(kept, folder)
-        if notebook.cells != kept:
-            say("has paths of this computer, which were shortened to their last name.")
+        kept = without_hidden(without_answers(notebook.cells, own, answers, say), say)
+        notebook.cells = without_paths(kept, folder, say)
         drawn.append(_add_pictures(path, notebook, sliders, files))
 
     exporter = HTMLExporter(
@@ -119,10 +117,9 @@ def _add_pictures(path: Path, notebook: NotebookNode, sliders: bool, files: File
             formulas = not name.startswith("own_") and with_formulas(part["summary"])
             part["summary"] = formulas or as_html(part["summary"])
         if listing:  # its pictures are named by their content, and so are stored once
-            script = (
-                f"document.currentScript.frames = {json.dumps(listing, separators=(',', ':'))};"
-            )
-            files |= drawn["frames"] | {f"frames/{stem}.js": script.encode()}
+            data = json.dumps(listing, separators=(",", ":")).encode()
+            files[f"frames/{stem}.js"] = b"document.currentScript.frames = %s;" % data
+            files |= drawn["frames"]
             output.metadata.frames = quote(f"frames/{stem}.js")
         for n, still in enumerate(stills):
             files[file := f"pictures/{stem}-{n}.png"] = still["image"]

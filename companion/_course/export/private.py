@@ -1,5 +1,6 @@
 """What is hidden in Jupyter, and the paths of this computer, stay off the site."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -10,7 +11,7 @@ from nbformat import NotebookNode
 
 from companion._course.cells import hides, is_private, slide_type
 
-_USUAL_ROOTS = {"home", "Users", "root", "tmp", "var", "mnt", "media", "opt", "usr", "Volumes"}
+_USUAL_ROOTS = {"home", "Users", "Volumes", "mnt", "media", "data", "scratch"}  # on other computers
 
 
 def without_hidden(cells: Sequence[NotebookNode], say: Callable[[str], None]) -> list[NotebookNode]:
@@ -34,17 +35,18 @@ def without_hidden(cells: Sequence[NotebookNode], say: Callable[[str], None]) ->
             error.traceback = [f"{error.ename}: {error.evalue}"]
     for what, count in (+left_out).items():
         say(f"has {what}, which were left out: {count}.")
-    return [cell for cell in cells if not is_private(cell)]
+    return [cell for cell in cells if (cell.source or cell.get("outputs")) and not is_private(cell)]
 
 
-def without_paths(content: Any, folder: Path) -> Any:
-    """Shorten each absolute path in a cell, or in any text, to its last name."""
+def without_paths(cells: Any, folder: Path, say: Callable[[str], None]) -> Any:
+    """Shorten each absolute path in some cells to its last name."""
+    roots = "|".join(map(re.escape, _USUAL_ROOTS | set(os.listdir("/"))))
     known = [folder.resolve(), Path.home()]  # which may have spaces in their names
-    roots = "|".join(map(re.escape, _USUAL_ROOTS | {p for k in known for p in k.parts[1:2]}))
-    starts = [re.escape(str(path)) + r"\b" for path in known if len(path.parts) > 2]
-    start = "|".join([*starts, rf"/(?:{roots})(?=/)", r"[A-Z]:(?=[\\/]+\w[\w .-]*[\\/])"])
+    ours = [re.escape(str(path)) + r"\b" for path in known if len(path.parts) > 2]
+    others = rf"(?<![\w/.%+<-])(?:file://)?(?:/(?:{roots})(?=/)|[A-Z]:(?=[\\/]+\w[\w .-]*[\\/]))"
+    start = "|".join([*ours, others])
     quoted = rf"""(?<=["'])(?:{start})(?:[^"'\n<>]*[\\/])?"""
-    path = re.compile(rf"""{quoted}|(?<![\w/.:%+=-])(?:file://)?(?:{start})(?:[^\s"'<>]*[\\/])?""")
+    path = re.compile(rf"""{quoted}|(?:{start})(?:[^\s"'<>]*[\\/])?""")
 
     def short(part: Any, key: str = "") -> Any:
         if isinstance(part, dict):
@@ -53,4 +55,6 @@ def without_paths(content: Any, folder: Path) -> Any:
             return path.sub("…/", part)
         return list(map(short, part)) if isinstance(part, list) else part
 
-    return short(content)
+    if (public := short(cells)) != cells:
+        say("has paths of this computer, which were shortened to their last name.")
+    return public

@@ -17,7 +17,7 @@ from companion._course.export.private import without_paths
 from companion._course.notebooks import notice
 
 _KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
-_COMMENT = re.compile(r"(?s)((`+).*?\2)|<!--.*?-->")  # but not one that is shown as code
+_METADATA = {"tags", "jupyter", "slideshow", "companion", "editable", "deletable", "scrolled"}
 
 
 def contents(folder: Path, publish_hidden: bool) -> tuple[dict[str, bytes], dict[str, str]]:
@@ -35,14 +35,17 @@ def contents(folder: Path, publish_hidden: bool) -> tuple[dict[str, bytes], dict
 
     def bring(name: str) -> str:
         if (file := (folder / name).resolve()) not in map(Path.resolve, course):
-            files[markup.public(folder, name)] = file.read_bytes()
+            files[name := markup.public(folder, name)] = file.read_bytes()
+            if file.suffix.lower() == ".svg":  # JupyterLite shows none with a sign such as →
+                files[name] = file.read_text("utf-8-sig").encode("ascii", "xmlcharrefreplace")
         return name
 
     for path, notebook in course.items():
         say = partial(notice, path)
         cells.strip_widgets(notebook)
         for cell in notebook.cells:
-            _tidy(cell, folder)
+            _tidy(cell)
+        notebook.cells = without_paths(notebook.cells, folder, say)
         if count := _clear_answers(notebook.cells):
             say(f"has cells with typed answers, which were cleared: {count}.")
         for cell in (cell for cell in notebook.cells if cell.cell_type == "markdown"):
@@ -65,24 +68,23 @@ def _left_out(cell: NotebookNode) -> bool:
 def _secret(found: Sequence[NotebookNode]) -> str:
     if any(map(cells.defines_question, found)):
         return "questions of its own"
-    hidden = (cell for cell in found if cells.is_private(cell) or cells.hides(cell, "input"))
+    hidden = (cell for cell in found if cells.hides(cell, "input"))
     return "hidden code, or code in notes" * any(cell.source.strip() for cell in hidden)
 
 
-def _tidy(cell: NotebookNode, folder: Path) -> None:
-    if cell.cell_type != "code":
-        cell.source = _COMMENT.sub(lambda found: found[1] or "", cell.source)
-        for name in [n for n in cell.get("attachments", {}) if n not in unquote(cell.source)]:
-            del cell.attachments[name]
-        return
-    shown = not (cells.hides(cell, "output") or cells.is_private(cell))
-    kept = [
-        output
-        for output in cell.outputs
-        if shown and output.output_type != "error" and output.get("name") != "stderr"
-        if not cells.mark(output).get("solution")
-    ]
-    cell.outputs = without_paths(kept, folder)
+def _tidy(cell: NotebookNode) -> None:
+    if cell.cell_type == "code":
+        cell.outputs = [
+            output
+            for output in ([] if cells.hides(cell, "output") else cell.outputs)
+            if output.output_type != "error" and output.get("name") != "stderr"
+            if not cells.mark(output).get("solution")
+        ]
+    else:
+        cell.source = markup.uncommented(cell.source)
+        pasted, text = cell.pop("attachments", {}), unquote(cell.source)
+        cell.attachments = {n: file for n, file in pasted.items() if f"attachment:{n}" in text}
+    cell.metadata = {key: value for key, value in cell.metadata.items() if key in _METADATA}
 
 
 def _clear_answers(found: Sequence[NotebookNode]) -> int:

@@ -18,6 +18,7 @@ from companion._course.cells import (
 )
 
 LIVE = ("prediction", "explorer")
+_ROLES = {"slide": "slide", "subslide": "slide", "-": "more", "fragment": "more", "skip": "skip"}
 
 
 @dataclass
@@ -45,27 +46,25 @@ def cut(cells: Sequence[NotebookNode], name: str, folder: Path = Path()) -> list
             title, section, section_was = heading, "", []
         elif level == 2:
             section, section_was = heading, formerly(cell)
-        kind = kind_of(cell, own)
+        kind, marked = kind_of(cell, own), _ROLES.get(slide_type(cell))
         role = _role(cell, kind, after=slides[-1].kind if shown else "text" if due else None)
-        if only_prepares(cell) and slide_type(cell) != "skip":
-            due = due or slide_type(cell) in ("slide", "subslide")
+        if only_prepares(cell) and marked != "skip":
+            due = due or marked == "slide"
             continue
-        shown = role != "skip"
-        if not shown:
+        if not (shown := role != "skip"):
             continue
-        if kind != "text" and slides and slide_type(cell) not in ("slide", "subslide"):
+        if kind != "text" and slides and marked != "slide":
             above = " ".join(split_heading(other)[2].strip() for other in slides[-1].cells)
             if not above.strip() and slides[-1].kind == "text":
                 role = "more"  # a heading alone is its title
             elif kind == "explorer" and (len(above) > 120 or "\n" in above):
                 role = "slide"  # under more than a line of text, it would be too small to read
         if role == "slide" or due or not slides:
-            parted = slide_type(cell) in ("-", "fragment") and slides and not slides[-1].plain
+            parted = marked == "more" and slides and not slides[-1].plain
             words = heading or (slides[-1].title if parted else "") or section or title
-            slide = Slide(words or name, section, "cover" if level == 1 else "text")
-            slide.formerly, slide.plain = [] if heading else [*section_was], not words
-            slide.folder, due = folder, False
-            slides.append(slide)
+            was, due = [] if heading else [*section_was], False
+            first = "cover" if level == 1 else "text"
+            slides.append(Slide(words or name, section, first, [], was, not words, folder))
         slides[-1].cells.append(cell)
         slides[-1].formerly += formerly(cell)
         if slides[-1].kind != "explorer" and kind != "text":
@@ -115,16 +114,9 @@ def _is_void(cell: NotebookNode) -> bool:
 
 def _role(cell: NotebookNode, kind: str, after: str | None) -> str:
     """Whether a cell starts a "slide", is "more" of the last one, or is to "skip"."""
-    marked = slide_type(cell)
-    if marked == "skip" or _is_void(cell):
-        return "skip"
-    if marked in ("slide", "subslide"):
-        return "slide"
-    if marked in ("-", "fragment"):
-        return "more"
+    if marked := "skip" if _is_void(cell) else _ROLES.get(slide_type(cell)):
+        return marked
     # Jupyter gives a new cell no type. It goes with the cell above it, where there is room.
     if split_heading(cell)[0] or kind != "text":
         return "slide"
-    if after is None:
-        return "skip"
-    return "more" if after in ("text", "cover") else "slide"
+    return "skip" if after is None else "more" if after in ("text", "cover") else "slide"

@@ -4,6 +4,7 @@ import asyncio
 import os
 from contextlib import aclosing, suppress
 from pathlib import Path
+from subprocess import DEVNULL
 from typing import Any
 from urllib.parse import quote
 
@@ -39,8 +40,8 @@ class SlidesHandler(JupyterHandler):
             return
         self.set_header("Cache-Control", "no-store")  # a page belongs to one kernel
         _ = self.xsrf_token  # sets the cookie with which the page may end that kernel
-        environment = {"COMPANION_DPI": DPI, **os.environ}
-        kernel = await self.kernel_manager.start_kernel(kernel_name="python3", env=environment)
+        launch: Any = {"env": {"COMPANION_DPI": DPI, **os.environ}, "stderr": DEVNULL}
+        kernel = await self.kernel_manager.start_kernel(kernel_name="python3", **launch)
         # After a crash, a restarted kernel would seem well and know none of the page's explorers.
         self.kernel_manager.get_kernel(kernel).stop_restarter()
         patience, self._loading = 0, asyncio.ensure_future(self._stream(deck, kernel))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from bs4 import BeautifulSoup, Tag
 from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
@@ -27,7 +28,7 @@ def shown(slide: Slide, served: Served) -> dict[str, Any]:
     made = [_cell(cell, slide, served) for cell in slide.cells]
     kinds = {cell.get("kind") for cell in made}
     plain = "cover" if slide.kind == "cover" else "text"
-    heading = _markdown(f"# {slide.title} #", slide, served)[0]
+    heading = _complete(markup.render(f"# {slide.title} #"), slide, served)[0]
     return {
         "title": f"<h1>{as_html(slide.title)}</h1>" if slide.plain else heading,
         "kind": next((kind for kind in (*reversed(LIVE), "still") if kind in kinds), plain),
@@ -43,12 +44,12 @@ def remarks(deck: Deck) -> list[str]:
         for number, slide in enumerate(deck.slides, start=1)
         for cell in slide.cells
         if cell.cell_type == "markdown"
-        for remark in _markdown(cell.source, slide, str, cell.get("attachments"))[1]
+        for remark in _complete(markup.render(cell.source, cell.get("attachments")), slide, str)[1]
     ]
     return list(dict.fromkeys([*deck.remarks, *pictures]))
 
 
-def _markdown(text: str, slide: Slide, served: Served, pasted: Any = None) -> tuple[str, list[str]]:
+def _complete(page: Tag, slide: Slide, served: Served) -> tuple[str, list[str]]:
     """HTML that holds its pictures, and a remark on each one that it lacks."""
 
     def place(name: str) -> str:
@@ -58,7 +59,6 @@ def _markdown(text: str, slide: Slide, served: Served, pasted: Any = None) -> tu
                 return served(slide.folder / name)
         return f"data:{kind};base64,{base64.b64encode((slide.folder / name).read_bytes()).decode()}"
 
-    page = markup.render(text, pasted)
     lacking = list(markup.relink(page.select("[src]"), slide.folder, place))
     for picture in page.select(":is(img, video):not([width], [height], [style])"):
         holder = picture.parent if picture.parent and picture.parent.name == "p" else picture
@@ -72,7 +72,7 @@ def _cell(cell: NotebookNode, slide: Slide, served: Served) -> dict[str, Any]:
     made: dict[str, Any] = {"fragment": cells.slide_type(cell) == "fragment" and not first}
     if cell.cell_type == "markdown":
         source = cells.split_heading(cell)[2] if first else cell.source
-        html, _ = _markdown(source, slide, served, cell.get("attachments"))
+        html, _ = _complete(markup.render(source, cell.get("attachments")), slide, served)
         return made | {"parts": [("markdown", html)]}
     outputs = [] if cells.hides(cell, "output") else cell.outputs
     draws = any(map(_picture, outputs))
@@ -98,7 +98,10 @@ def _output(output: NotebookNode, slide: Slide, served: Served, draws: bool) -> 
     if picture := _picture(output):
         return [("figure", {"address": picture, "text": data.get("text/plain", "")})]
     if "text/markdown" in data and "text/html" not in data:
-        return [("markdown", _markdown(data["text/markdown"], slide, served)[0])]
+        return [("markdown", _complete(markup.render(data["text/markdown"]), slide, served)[0])]
+    if " src=" in data.get("text/html", ""):
+        html = BeautifulSoup(data["text/html"], "html.parser")
+        data["text/html"] = _complete(html, slide, served)[0]
     if set(data) == {"text/plain"}:
         # A plot's last line has a value, such as [<Line2D>], that nobody meant to show.
         stray = draws and output.output_type == "execute_result"
