@@ -144,9 +144,9 @@ def bindings(cell: NotebookNode) -> dict[str, ast.AST]:
         match statement:
             case ast.FunctionDef(name=name, decorator_list=decorators):
                 found[name] = [*decorators, statement][0]
-            case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
+            case ast.Assign(value=v) | ast.AugAssign(value=v) | ast.AnnAssign(value=v) if v:
                 targets = (n for n in ast.walk(statement) if isinstance(n, ast.Name))
-                found |= {n.id: value for n in targets if isinstance(n.ctx, ast.Store)}
+                found |= {n.id: v for n in targets if isinstance(n.ctx, ast.Store)}
     return found
 
 

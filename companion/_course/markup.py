@@ -1,8 +1,8 @@
 """A cell's Markdown as HTML in which plain text stays text, and the files that it points to."""
 
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from os.path import isfile
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -23,7 +23,9 @@ _CODE_OR_FORMULA = re.compile(
     r"|\$(?![\d,.]+ +\|)(?:\\.|[^$\\\n]|\n(?![\n|]))+\$",  # but a price at a cell's end is none
     re.S,
 )
-_COMMENT = re.compile(r"(?s)(```.*?```|(`+)(?:(?!\n\n).)*?\2)|<!--.*?-->|\[//\]: #[^\n]*")
+_COMMENT = re.compile(
+    r"(?s)((```|~~~).*?\2|(`+)(?:(?!\n\n).)*?\3)|<!--.*?-->|\[(?://|comment)\]: [#<][^\n]*"
+)
 _TABLE = re.compile(r"^\|.*\|\n(\|[-:| ]+\|)(?:\n\|.*\|)+$", re.M)
 _BAR = "\ue001"
 _DOLLAR = "<span>$</span>"
@@ -62,12 +64,12 @@ def relink(tags: Iterable[Tag], folder: Path, place: Callable[[str], str]) -> It
         if tag.name != "a" and (remote := _REMOTE.match(address)):
             yield f"a {what} from {remote[1]} needs the network. Save a copy of it."
         elif not _NO_FILE.match(address):
-            whole = os.path.isfile(folder / address)  # its name may hold a # or a %
-            name = address if whole else unquote(re.split("[?#]", address)[0])
+            name, *rest = re.split("(?=[?#])", address)
+            name, rest = (address, []) if isfile(folder / address) else (unquote(name), rest)
             try:
-                if not os.path.isfile(folder / name):
+                if not isfile(folder / name):
                     raise ValueError(f"is not in {folder}")
-                tag[attribute] = place(name) + "".join(address.partition("#")[1:]) * (not whole)
+                tag[attribute] = (new := place(name)) + "".join(rest) * (new[:5] != "data:")
             except ValueError as why:
                 yield f"the {what} {name} {why}."
                 tag.unwrap()

@@ -22,6 +22,8 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 from companion._course.cells import WIDGET_VIEW, mark, tagged
 from companion._course.kernels import ThisPython
 
+_LIVE_ONLY = "This widget shows only in the notebook."
+
 
 class _Output(OutputWidget):
     """Collects what an Output widget shows, to be sent to the kernel when the cell has ended.
@@ -80,11 +82,16 @@ class Runner(NotebookClient):
         if model in self.comm_objects:
             return join_streams(map(from_dict, self.comm_objects[model].outputs))
         if picture := self.widget_buffers.get(model, {}).get(("value",)):
-            return [new_output("display_data", {f"image/{state.get('format')}": picture["data"]})]
+            kind = f"image/{state.get('format')}".replace("jpg", "jpeg")  # or else, the text shows
+            return [new_output("display_data", {kind: picture["data"], "text/plain": _LIVE_ONLY})]
         value = state.get("value", "") if state.get("_model_name") != "PasswordModel" else ""
         if labels := state.get("_options_labels"):
             value = ", ".join(labels[n] for n in np.ravel(state["index"]) if n is not None)
-        words = (state.get("description", ""), " | ".join(state.get("titles", ())), value)
+        words = (
+            state.get("description", ""),
+            " | ".join(filter(None, state.get("titles", ()))),
+            value,
+        )
         text = ": ".join(str(part) for part in words if part != "")
         kind = "text/html" if "HTML" in state.get("_model_name", "") else "text/plain"
         inside = [output for child in state.get("children", []) for output in self._shown(child)]

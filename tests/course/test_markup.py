@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_output
 
-from companion._course.markup import render
+from companion._course.markup import relink, render
 from companion._course.slides import showing
 from companion._course.slides.cutting import Slide
 from tests.contents import ROOT
@@ -105,3 +105,10 @@ def test_a_file_that_code_shows_is_on_its_slide(tmp_path, tag):
     cell = new_code_cell("shown", outputs=[new_output("display_data", {"text/html": tag})])
     slide = Slide("", "", "text", [cell], folder=tmp_path)
     assert base64.b64encode(b"pixels").decode() in str(showing.shown(slide, str))
+
+
+def test_a_link_keeps_its_query_and_code_keeps_its_comment(tmp_path):
+    (tmp_path / "a.html").touch()
+    page = render("[a](a.html?x=1#h)\n\n~~~\n<!-- shown -->\n~~~")
+    assert list(relink(page.select("a"), tmp_path, str.upper)) == []
+    assert page.a["href"] == "A.HTML?x=1#h" and "<!-- shown -->" in page.pre.get_text()

@@ -16,6 +16,7 @@ from PIL import Image
 
 from companion import cli
 from companion._course import notebooks
+from companion._course.export.private import without_paths
 from tests.course.test_export import page_of, ran
 from tests.drivers.servers import running
 
@@ -147,6 +148,27 @@ def test_the_notebooks_folder_is_shortened_wherever_it_stands(tmp_path, before):
     assert "x.csv and data=…/y.csv" in page.get_text()
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'open(f"{BASE}/home/marks.csv"), os.getcwd() + "/data/marks.csv"',
+        "**train**/var/test, ~/media/x.csv and 2>/dev/null",
+        r"$X:\Omega\to\mathbb{R}$ and $$ D:\Omega\to\mathbb{R} $$",
+        r'print("Model A:\naccuracy\t0.9")',
+    ],
+)
+def test_what_only_resembles_a_path_stays(tmp_path, text):
+    assert without_paths([text], tmp_path, pytest.fail) == [text]
+
+
+def test_a_variable_that_is_added_to_is_an_answer_too(tmp_path):
+    cells = (
+        ran("a += 1; a", {"text/plain": "7319"}),
+        new_code_cell("exercises.slow_requests.check(a)"),
+    )
+    assert "7319" not in page_of(tmp_path, *cells)[0].main.get_text()
+
+
 OWN = """
 import math
 from companion import authoring
@@ -193,6 +215,15 @@ def test_own_explorers_get_presets_and_computed_answers_their_solution(copy, cap
     assert not list(Path("site").glob("*Copy1*"))
 
 
+def test_a_name_that_is_used_again_keeps_each_questions_own_solution(copy):
+    question = 'q = Number("q", answer=1, mistakes={}, hint="", explanation="%s")'
+    imports = "from companion.authoring import Number"
+    copy(imports, question % "CLASS", "q.check('')", question % "EXAM")
+    assert cli.main(["export", "site", "--answers"]) == 0
+    page = Path("site/00_start_here.html").read_text("utf-8")
+    assert "CLASS" in page and "EXAM" not in page
+
+
 def test_a_failing_frame_is_named_and_a_presets_seed_is_kept(copy, capsys):
     copy(OWN)
     assert cli.main(["export", "site", "--sliders"]) == 1
@@ -212,7 +243,8 @@ from PIL import Image
 Image.new("RGB", (7, 5)).save(file := io.BytesIO(), "png")
 menu = w.SelectMultiple(options=["ONE", "TWO", "THREE"], value=["ONE", "THREE"])
 parts = [menu, w.Image(value=file.getvalue()), w.HTMLMath("<b>$x^2$</b>"), out := w.Output()]
-w.Tab([w.VBox(parts), w.Password("SECRET")], titles=["FIRST", "LAST"])
+tabs = type("Mine", (w.Tab,), {})
+tabs([w.VBox([*parts, w.Audio(value=b"RIFF")]), w.Password("SECRET")], titles=["FIRST", "LAST"])
 """
 
 
@@ -221,7 +253,9 @@ def test_widgets_leave_a_still_and_no_later_cell_runs(copy):
     assert cli.main(["export", "site"]) == 0
     page = BeautifulSoup(Path("site/00_start_here.html").read_bytes(), "html.parser")
     shown = page.select_one(".output")
-    assert re.search(r"(?s)FIRST \| LAST.*ONE, THREE.*later", shown.get_text())
+    assert re.search(
+        r"(?s)FIRST \| LAST.*ONE, THREE.*later.*only in the notebook", shown.get_text()
+    )
     assert shown.img and shown.select("b math") and "SECRET" not in str(shown)
     assert Path("ran").read_text() == "\n"
 

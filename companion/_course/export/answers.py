@@ -5,7 +5,8 @@ the cell last ran. Of an exercise's cell, only the first line of its function is
 """
 
 import ast
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
@@ -14,22 +15,16 @@ from companion import exercises
 from companion._course import cells
 from companion.authoring._questions.exercise import folded
 
-Help = tuple[str, str]  # the hint and the solution, in Markdown
 
-
-def without_answers(
-    found: Sequence[NotebookNode], own: Mapping[str, Help], solve: bool, say: Callable[[str], None]
-) -> list[NotebookNode]:
+def without_answers(found: Sequence[Any], solve: bool, say: Callable[[str], None]) -> list[Any]:
     """The cells to publish: each exercise as its stub and hint and, if asked for, its solution."""
     known = {name: (e.hint(), e.solution()) for name, e in exercises.CATALOG.items()}
-    for cell in filter(cells.defines_question, found):  # a plain hint needs no kernel
-        for name, value in cells.bindings(cell).items():
-            hints = [k.value for k in getattr(value, "keywords", []) if k.arg == "hint"]
-            known[name] = "".join(str(h.value) for h in hints if isinstance(h, ast.Constant)), ""
-    known |= own
+    own = [_plain_hints(cell) | cell.pop("help", {}) for cell in found]
+    attempts = list(cells.attempts(found, {*known}.union(*own)))
     kept: list[NotebookNode] = []
-    for cell, used, homes in list(cells.attempts(found, known)):
-        asked, outputs = [known[name] for name in used], cell.get("outputs", [])
+    for (cell, used, homes), defined in zip(attempts, own, strict=True):
+        known |= defined  # a name may later be given to another question
+        asked, outputs = [known.get(name, ("", "")) for name in used], cell.get("outputs", [])
         stored = [cells.mark(o)["hint"] for o in outputs if "hint" in cells.mark(o)]
         if stored and len(asked) < 2:  # only the kernel knew a computed hint, or an unusual name
             asked = [(stored[0], asked[0][1] if asked else "")]
@@ -56,3 +51,11 @@ def without_answers(
         kept.append(NotebookNode(cell, source="", outputs=shown))
         kept.append(new_markdown_cell("\n\n".join(dict.fromkeys(parts))))
     return kept
+
+
+def _plain_hints(cell: NotebookNode) -> dict[str, tuple[str, str]]:
+    """The questions that a cell defines, with what is known of their help without a kernel."""
+    named = cells.bindings(cell) if cells.defines_question(cell) else {}
+    given = {n: {k.arg: k.value for k in getattr(v, "keywords", [])} for n, v in named.items()}
+    hints = {name: keywords.get("hint") for name, keywords in given.items()}
+    return {n: (str(h.value) if isinstance(h, ast.Constant) else "", "") for n, h in hints.items()}

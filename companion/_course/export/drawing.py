@@ -5,7 +5,6 @@ import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import ipywidgets
 from nbclient.exceptions import DeadKernelError
@@ -14,18 +13,13 @@ from nbformat import NotebookNode
 from companion import explorers
 from companion._course import cells
 from companion._course.export import inside
-from companion._course.export.answers import Help
 from companion._course.notebooks import notice
 from companion._course.running import failure, runner_in
 
 
-async def complete(
-    path: Path, code: Sequence[NotebookNode], answers: bool, sliders: bool
-) -> dict[str, Help]:
-    """Put stills in place of widgets, and give the help for the notebook's own questions.
-
-    The output of each explorer that opens again gains what was `drawn` of it.
-    """
+async def complete(path: Path, code: Sequence[NotebookNode], answers: bool, sliders: bool) -> None:
+    """Put stills in place of widgets. Each cell that runs gains the `help` for the questions so
+    far, and the output of each explorer that opens again gains what was `drawn` of it."""
 
     def lacks_something(cell: NotebookNode) -> bool:
         names = {cells.mark(output)["explorer"] for output in cells.explorers_in(cell)}
@@ -35,24 +29,21 @@ async def complete(
         return bool(names and redrawn) or solved or _has_widget(cell)
 
     if not (wanted := list(cells.needed(code, filter(lacks_something, code)))):
-        return {}
+        return
     with tempfile.TemporaryDirectory() as folder:
         async with runner_in(path.parent) as runner:
-
-            async def ask(function: str, argument: Any) -> Any:
-                # The reply is a file: an output can be lost among thousands of widgets' messages.
-                (file := Path(folder, "reply")).write_bytes(pickle.dumps({}))
-                await runner.run(f"_export.{function}({str(file)!r}, {argument})")
-                return pickle.loads(file.read_bytes())
-
             await runner.run(f"import {inside.__name__} as _export; _export.collect_views()")
             ran = []
             for number, cell in wanted:
+                # The reply is a file: an output can be lost among thousands of widgets' messages.
+                reply, frames = Path(folder, "reply"), sliders and not cells.hides(cell, "output")
+                reply.write_bytes(pickle.dumps(([], {})))
                 try:
                     ran.append(await runner.run(NotebookNode(cell)))
-                    drawn = await ask("draw", sliders and not cells.hides(cell, "output"))
+                    await runner.run(f"_export.reply({str(reply)!r}, {frames}, globals())")
                 except DeadKernelError:
                     raise ValueError(f"Cell {number} of {path.name} ended its kernel.") from None
+                drawn, cell.help = pickle.loads(reply.read_bytes())
                 shown = cells.explorers_in(ran[-1] if _has_widget(cell) else cell)
                 for output, found in zip(shown, drawn, strict=False):
                     print(f"  {path.name}: {cells.mark(output)['explorer']}", flush=True)
@@ -63,12 +54,10 @@ async def complete(
                     notice(path, f"may lack pictures: cell {number} failed as it ran again. {why}")
                 elif _has_widget(cell):
                     cell.outputs = again.outputs
-            return await ask("help_in", "globals()")
 
 
 def _has_widget(cell: NotebookNode) -> bool:
     """Whether it showed one, stored as a text such as HBox(children=…), or fills one: with out."""
     texts = (output.get("data", {}).get("text/plain", "") for output in cell.get("outputs", []))
-    shown = (name for text in texts for name in re.findall(r"^(\w+)\((?:\w+=|\))", text))
-    fills = re.search(r"(?m)^with \w+:", cell.source)
-    return bool(fills) or any(hasattr(ipywidgets, name) for name in shown)
+    kinds = rf"\w+\(children=\(|(?:{'|'.join(dir(ipywidgets))})\((?:\w+=|\))"
+    return any(re.match(kinds, t) for t in texts) or bool(re.search(r"(?m)^with \w+:", cell.source))

@@ -22,16 +22,11 @@ def collect_views() -> None:
     get_ipython().display_formatter.mimebundle_formatter.for_type(View, show)
 
 
-def draw(file: str, sliders: bool) -> None:
-    """Store the pictures of the views that were shown since the last call."""
-    views, _SHOWN[:] = _SHOWN[:], []
-    Path(file).write_bytes(pickle.dumps([not v.error and frames.of(v, sliders) for v in views]))
-
-
-def help_in(file: str, names: dict[str, Any]) -> None:
-    """Store the hint and the solution of each exercise that has a name."""
-    found = {}
+def reply(file: str, sliders: bool, names: dict[str, Any]) -> None:
+    """Store the pictures of the views shown since the last call, and each exercise's help."""
+    views, _SHOWN[:], found = _SHOWN[:], [], {}
     for name, exercise in ((n, e) for n, e in names.items() if isinstance(e, Exercise)):
         ending = f" The answer is {exercise.answer:.6g}." if isinstance(exercise, Number) else ""
         found[name] = f"{exercise.hint()}", f"{exercise.solution()}{ending}"
-    Path(file).write_bytes(pickle.dumps(found))
+    drawn = [not view.error and frames.of(view, sliders) for view in views]
+    Path(file).write_bytes(pickle.dumps((drawn, found)))

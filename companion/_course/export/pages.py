@@ -20,7 +20,7 @@ from pygments.formatters import HtmlFormatter
 
 from companion._course import cells, markup, notebooks
 from companion._course.export import drawing, prose
-from companion._course.export.answers import Help, without_answers
+from companion._course.export.answers import without_answers
 from companion._course.export.private import without_hidden, without_paths
 from companion._course.notebooks import notice
 from companion._course.running import to_its_end
@@ -38,9 +38,10 @@ def site(folder: Path, answers: bool, sliders: bool = False, live: str = "") -> 
     files = {file.name: file.read_bytes() for file in (_HERE / "assets").iterdir()}
     files["site.css"] += HtmlFormatter().get_style_defs(".highlight").encode()
     drawn = []
-    for path, own in zip(course, to_its_end(_run(course, answers, sliders)), strict=True):
-        say, notebook = partial(notice, path), course[path]
-        kept = without_hidden(without_answers(notebook.cells, own, answers, say), say)
+    to_its_end(_run(course, answers, sliders))
+    for path, notebook in course.items():
+        say = partial(notice, path)
+        kept = without_hidden(without_answers(notebook.cells, answers, say), say)
         notebook.cells = without_paths(kept, folder, say)
         drawn.append(_add_pictures(path, notebook, sliders, files))
 
@@ -71,19 +72,19 @@ def _markdown(context: Any, source: str) -> str:
     return str(markup.render(source, context.get("cell", {}).get("attachments")))
 
 
-async def _run(course: dict[Path, Any], answers: bool, sliders: bool) -> list[dict[str, Help]]:
+async def _run(course: dict[Path, Any], answers: bool, sliders: bool) -> None:
     cores = asyncio.Semaphore(min(os.cpu_count() or 1, 4))
 
-    async def run(path: Path, notebook: NotebookNode) -> dict[str, Help]:
+    async def run(path: Path, notebook: NotebookNode) -> None:
         cells.strip_widgets(notebook)
         upgrade(notebook)  # to cell ids, which the cells that we add come with
         if any(c.get("execution_count", 0) is None and c.source.strip() for c in notebook.cells):
             cure = f'Run `companion refresh "{path}"` and export again.'
             notice(path, f"has cells that were not run, and so lack outputs. {cure}")
         async with cores:
-            return await drawing.complete(path, notebook.cells, answers, sliders)
+            await drawing.complete(path, notebook.cells, answers, sliders)
 
-    return await asyncio.gather(*map(run, course, course.values()))
+    await asyncio.gather(*map(run, course, course.values()))
 
 
 def _entry(path: Path, notebook: NotebookNode, macros: str) -> dict[str, str]:

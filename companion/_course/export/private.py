@@ -1,6 +1,5 @@
 """What is hidden in Jupyter, and the paths of this computer, stay off the site."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -11,7 +10,9 @@ from nbformat import NotebookNode
 
 from companion._course.cells import hides, is_private, slide_type
 
-_USUAL_ROOTS = {"home", "Users", "Volumes", "mnt", "media", "data", "scratch"}  # on other computers
+_USUAL_ROOTS = {"home", "Users", "root", "var", "mnt", "media", "opt", "usr", "Volumes", "scratch"}
+# A drive's letter alone is not enough: $X:\Omega\to Y$ is no path.
+_DRIVE = r"[A-Z]:(?=[\\/]+(?:Users\b|\w[\w .\\/-]*[\\/][\w -]+\.[A-Za-z]))"
 
 
 def without_hidden(cells: Sequence[NotebookNode], say: Callable[[str], None]) -> list[NotebookNode]:
@@ -40,10 +41,10 @@ def without_hidden(cells: Sequence[NotebookNode], say: Callable[[str], None]) ->
 
 def without_paths(cells: Any, folder: Path, say: Callable[[str], None]) -> Any:
     """Shorten each absolute path in some cells to its last name."""
-    roots = "|".join(map(re.escape, _USUAL_ROOTS | set(os.listdir("/"))))
     known = [folder.resolve(), Path.home()]  # which may have spaces in their names
+    roots = "|".join(map(re.escape, _USUAL_ROOTS | {p for k in known for p in k.parts[1:2]}))
     ours = [re.escape(str(path)) + r"\b" for path in known if len(path.parts) > 2]
-    others = rf"(?<![\w/.%+<-])(?:file://)?(?:/(?:{roots})(?=/)|[A-Z]:(?=[\\/]+\w[\w .-]*[\\/]))"
+    others = rf"""(?<![^\s"'`(\[=:,;>])(?:file://)?(?:/(?:{roots})(?=/)|{_DRIVE})"""
     start = "|".join([*ours, others])
     quoted = rf"""(?<=["'])(?:{start})(?:[^"'\n<>]*[\\/])?"""
     path = re.compile(rf"""{quoted}|(?:{start})(?:[^\s"'<>]*[\\/])?""")
