@@ -131,6 +131,15 @@ def test_keys_turn_right_after_a_drag(deck, key, step, share):
     expect(handle).to_have_attribute("aria-valuenow", value)
 
 
+def test_a_slider_that_has_left_the_screen_takes_no_key(deck):
+    """A browser takes the focus from it only when it next draws, which a quick hand can beat."""
+    jump(deck, EXPLORER)
+    sliders(current(deck)).first.focus()
+    press = "keys => keys.forEach(key => dispatchEvent(new KeyboardEvent('keydown', {key})))"
+    deck.evaluate(press, ["PageDown", "ArrowRight"])
+    is_at(deck, EXPLORER + 2)
+
+
 @pytest.mark.parametrize("how", ["focus", "click"])
 def test_arrows_on_a_focused_slider_move_only_the_slider(deck, how):
     jump(deck, EXPLORER)

@@ -16,6 +16,7 @@ const slides = (() => {
     if (wanted !== index && wanted !== inAddress()) byId("remarks").firstElementChild.open = false;
     index = Math.max(0, Math.min(wanted, total() - 1));
     deck.forEach((slide, n) => { slide.inert = n !== index; });
+    document.activeElement.closest("[inert] *")?.blur(); // or it would take the next key
     byId("counter").textContent = typed ? `${typed} ↵` : `${index + 1} / ${total()}`;
     remember();
     fit();
