@@ -199,6 +199,9 @@ def test_space_turns_after_the_list_was_closed(deck, closing):
 def test_each_slide_prints_on_a_page_as_it_stands(deck):
     jump(deck, EXPLORER)
     follows_a_drag(deck, 0.1)
+    slope = float(sliders(current(deck)).first.get_attribute("aria-valuenow"))
+    expect(current(deck)).to_contain_text(f"The slope is {slope:.2f}.")  # the drag's last frame
+    until(deck, lambda: frame(current(deck)), "the picture did not load")
     on_screen = frame(current(deck))
     pdf = deck.pdf(prefer_css_page_size=True)
     assert re.findall(rb"/MediaBox \[(.*?)\]", pdf) == [b"0 0 960 540"] * LAST

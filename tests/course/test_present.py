@@ -65,7 +65,7 @@ def server(tmp_path_factory):
     ]:
         (home / name).parent.mkdir(parents=True)
         (home / name).write_text(json.dumps(content))
-    with present(talk(home), home, "--port", "0") as server:
+    with present(talk(home), home) as server:
         yield server
 
 
@@ -107,7 +107,7 @@ def test_a_page_left_while_loading_leaves_no_kernel(server):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process there")
 def test_ctrl_c_leaves_no_kernel(tmp_path):
-    with present(talk(tmp_path), tmp_path) as server:
+    with present(talk(tmp_path), tmp_path, options=()) as server:
         with fetch(server.address) as response:
             assert b">42\n" in response.read()
         (kernel,) = server.kernels()

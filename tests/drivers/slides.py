@@ -35,8 +35,11 @@ class Server:
 
 
 @contextmanager
-def present(what, home, *options):
-    """`companion present`, with its settings and its log in the folder `home`."""
+def present(what, home, options=("--port", "0")):
+    """`companion present`, with its settings and its log in the folder `home`.
+
+    Two servers that start in the same moment could both find the usual port free.
+    """
     command = [sys.executable, "-m", "companion", "present", str(what), "--no-browser", *options]
     log = Path(home, "present.log")
     with running(command, log, r"(http://\S+)\s") as (process, address):
