@@ -187,7 +187,7 @@ def _made(value: ast.AST) -> str | None:
     return _MAKERS.get(_last_name(value.func)) if isinstance(value, ast.Call) else None
 
 
-def kind_of(cell: NotebookNode, own: Mapping[str, str] | None = None) -> str:
+def kind_of(cell: NotebookNode, own: Mapping[str, str]) -> str:
     """Before it runs: whether a cell ends in an explorer, a still or a prediction, or is text."""
 
     def kind(name: ast.expr) -> str | None:
@@ -196,7 +196,7 @@ def kind_of(cell: NotebookNode, own: Mapping[str, str] | None = None) -> str:
                 return "explorer"
             case ast.Attribute(value=ast.Name(id="exercises"), attr=attr) if "predict_" in attr:
                 return "prediction"
-        return (own or {}).get(getattr(name, "id", ""))
+        return own.get(getattr(name, "id", ""))
 
     match statements(cell)[-1:]:
         case [ast.Expr(value=ast.Call(func=ast.Attribute(value=shown, attr="still")))]:

@@ -16,6 +16,8 @@ from companion._course.export import inside
 from companion._course.notebooks import notice
 from companion._course.running import failure, runner_in
 
+_WIDGET_AS_TEXT = re.compile(rf"\w+\(children=\(|(?:{'|'.join(dir(ipywidgets))})\((?:\w+=|\))")
+
 
 async def complete(path: Path, code: Sequence[NotebookNode], answers: bool, sliders: bool) -> None:
     """Put stills in place of widgets. Each cell that runs gains the `help` for the questions so
@@ -59,5 +61,4 @@ async def complete(path: Path, code: Sequence[NotebookNode], answers: bool, slid
 def _has_widget(cell: NotebookNode) -> bool:
     """Whether it showed one, stored as a text such as HBox(children=…), or fills one: with out."""
     texts = (output.get("data", {}).get("text/plain", "") for output in cell.get("outputs", []))
-    kinds = rf"\w+\(children=\(|(?:{'|'.join(dir(ipywidgets))})\((?:\w+=|\))"
-    return any(re.match(kinds, t) for t in texts) or bool(re.search(r"(?m)^with \w+:", cell.source))
+    return any(map(_WIDGET_AS_TEXT.match, texts)) or bool(re.search(r"(?m)^with \w+:", cell.source))

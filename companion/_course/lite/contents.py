@@ -37,7 +37,7 @@ def contents(folder: Path, publish_hidden: bool) -> tuple[dict[str, bytes], dict
         if (file := (folder / name).resolve()) not in map(Path.resolve, course):
             files[name := markup.public(folder, name)] = file.read_bytes()
             if file.suffix.lower() == ".svg":  # JupyterLite shows none with a sign such as →
-                files[name] = file.read_text("utf-8-sig").encode("ascii", "xmlcharrefreplace")
+                files[name] = files[name].decode("utf-8-sig").encode("ascii", "xmlcharrefreplace")
         return name
 
     for path, notebook in course.items():
@@ -100,8 +100,9 @@ def _clear_answers(found: Sequence[NotebookNode]) -> int:
         for home in homes.values():
             if home is not cell and not cells.defines_question(home):
                 home.source = "\n".join(_set_up(home))
-        parts = ["\n".join([*lines, ""]) for lines in [list(_set_up(cell))] if lines]
-        cell.source = "\n".join([*parts, *stubs.values(), *_checks(cell, stubs)])
+        if set_up := list(_set_up(cell)):
+            set_up.append("")
+        cell.source = "\n".join([*set_up, *stubs.values(), *_checks(cell, stubs)])
         cell.outputs = [
             o
             for o in cell.outputs

@@ -175,8 +175,7 @@ class View:
             self._report(error)
         else:
             self.summary, self.image, self.error = frame.summary, frame.image, None
-            words = {k: v for k, v in drawing.words(self.summary).items() if k == "html"}
-            self._say(self.summary, drawn=True, targets=frame.targets, **words)
+            self._say(**drawing.words(self.summary), drawn=True, targets=frame.targets)
             if frame.undefined:
                 self._tell_controls(Undefined(frame.summary))
         finally:
